@@ -1,0 +1,16 @@
+"""Numbers and dates as both the pictures and their alt text write them."""
+
+from datetime import date
+
+
+def figure(value: float, decimals: int) -> str:
+    return f"{value:z.{decimals}f}".replace("-", "−")
+
+
+def day_and_month(day: float) -> str:
+    when = date.fromordinal(int(day))
+    return f"{when.day} {when:%b}"
+
+
+def full_date(day: float) -> str:
+    return f"{day_and_month(day)} {date.fromordinal(int(day)).year}"
