@@ -1,0 +1,41 @@
+"""Cells with a small vocabulary: places, yes and no, and modes."""
+
+import re
+
+from bot.files.problems import BadValue
+from bot.files.texts import folded
+
+_PLACE = re.compile(r"(?:[#=pt]-? ?)?(\d{1,6})(?:[.,]0{0,2}| ?(?:st|nd|rd|th|er|e|o|°))?(?:=| place)?")
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+_YES = {"yes", "y", "true", "t", "1", "1.0", "x", "✓", "ja", "wahr", "oui", "vrai", "sí", "verdadero"}
+_NO = {"no", "n", "false", "f", "0", "0.0", "-", "nein", "falsch", "non", "faux", "falso"}
+_NOTHING = {"-", "–", "—", "n/a", "na", "null", "none", "\\n"}
+_MODES = ("first_to", "last_alive", "free_for_all")
+
+
+def is_nothing(raw: str) -> bool:
+    """Whether this is what people and databases put in place of an empty cell."""
+    return raw.strip().lower() in _NOTHING
+
+
+def read_place(raw: str) -> int | None:
+    text = folded(raw).removeprefix("'")
+    if text in _ORDINALS:
+        return _ORDINALS.index(text) + 1
+    if (found := _PLACE.fullmatch(text)) and int(found[1]):
+        return int(found[1])
+    if is_nothing(raw):
+        return None
+    raise BadValue("is not a place. Write 1 for the winner, 2 for the next, and equal numbers for a tie.")
+
+
+def read_flag(raw: str) -> bool:
+    if (text := folded(raw)) in _YES or text in _NO or is_nothing(raw):
+        return text in _YES
+    raise BadValue("is neither yes nor no. Write yes, or leave the cell empty.")
+
+
+def read_mode(raw: str) -> str:
+    if (mode := re.sub("[- ]", "_", folded(raw))) in _MODES:
+        return mode
+    raise BadValue(f"is not a mode. Use one of {', '.join(_MODES)}, or rename the column to have it ignored.")
