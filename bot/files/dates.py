@@ -18,7 +18,8 @@ _CLOCK = re.compile(
     r"(?: ?(?:UTC|GMT)?( ?[-+]\d\d?(?::?\d\d)?|Z\b|UTC|GMT))?(?: \(.*\))?",
     re.IGNORECASE,
 )
-_WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ", re.IGNORECASE)
+_WEEKDAY = re.compile(r"\(?\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*[.)]?", re.IGNORECASE)
+_MONTH = re.compile("jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", re.IGNORECASE)
 _YEAR_LAST = re.compile(r"(\d\d?)[-./ ] ?(\d\d?)[-./ ] ?(\d{4}|\d\d)\.?")
 _YEAR_FIRST = re.compile(r"(\d{4})(?:[-./年] ?(\d\d?)[-./月] ?(\d\d?)[.日]?|(\d\d)(\d\d))")
 _SHORT_YEAR = re.compile(r"(\D*\d\d?\D+)(\d\d)")
@@ -105,8 +106,8 @@ class DateReader:
             raise BadValue(self._why)
         if _SPREADSHEET_DAYS.fullmatch(text):
             raise BadValue("is a spreadsheet's count of days. Format the column as dates and save again.")
-        if short := _SHORT_YEAR.fullmatch(text):
-            text = f"{short[1].rstrip(chr(39))}{self._year(short[2])}"
+        if short := _SHORT_YEAR.fullmatch(text.replace("'", "")):
+            text = f"{short[1]}{self._year(short[2])}"
         return _read_named_month(text)
 
     def _year(self, digits: str) -> int:
@@ -118,10 +119,11 @@ def _split(raw: str) -> tuple[str, str]:
     """The day and the clock."""
     text, clock = " ".join(raw.split()).removeprefix("'"), ""
     if found := _CLOCK.search(text):
-        # Without its prefix, as dateutil reads UTC+2 as two hours behind.
-        clock = f"{found[1]} {(found[2] or '').strip().upper()}"
+        # As digits alone, since dateutil reads UTC+2 as two hours behind and GMT as London's summer time.
+        offset = (found[2] or "").strip()
+        clock = f"{found[1]} {'+00:00' if offset.isalpha() else offset}"
         text = f"{text[: found.start()]} {text[found.end() :]}"
-    return _WEEKDAY.sub("", text.strip(" ,")), clock
+    return _WEEKDAY.sub("", text).strip(" ,"), clock
 
 
 def _may_be_year_first(fields: list[list[int]]) -> bool:
@@ -140,7 +142,7 @@ def _read_named_month(text: str) -> date:
     from dateutil.parser import parse
 
     # Without a month's name dateutil would guess the order, and it skips a zone that it does not know.
-    if not re.search("[a-zA-Z]{3}", text) or re.search(r"\d,? +[A-Z]{1,5}$", text):
+    if not _MONTH.search(text) or re.search(r"\d,? +[A-Z]{1,5}$", text):
         raise ValueError(text)
     # It also fills in whatever is missing from its default, which two different defaults give away.
     one, other = (parse(text, default=datetime.combine(date(n, n, n), time.min)) for n in (1, 3))

@@ -6,7 +6,7 @@ from bot.ladder.refusal import Refusal
 # Each column's other names, as `_squeezed` gives them. Of several in one header, the earliest here wins.
 _SYNONYMS = {
     "match_id": "match matchno matchnumber matchnr gameid gameno gamenumber gamenr raceid game race id",
-    "played_at": "played playedon dateplayed datetime timestamp matchdate gamedate date datum fecha when day",
+    "played_at": "played playedon dateplayed datetime timestamp matchdate gamedate date datum fecha when",
     "time": "timeplayed starttime matchtime",
     "player": "playername name username user nickname nick participant competitor member driver playerid",
     "team": "side teamname teamid teamno teamnumber",

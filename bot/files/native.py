@@ -1,7 +1,9 @@
 """Our own shape of file, one row for each player in a match, to matches."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, lru_cache
+from itertools import compress, count, pairwise
+from operator import attrgetter, itemgetter, ne
 from typing import Any
 
 from bot.files.dates import DateOrder, DateReader, has_clock, looks_like_date
@@ -23,7 +25,6 @@ _DETAILS = ("abandoned", "event", "event_value", "mode", "target")
 
 
 def read_times(table: Table, calendar: Calendar, today: int, order: DateOrder | None) -> Sequence[int | None]:
-    clocks = table.filled("time")
     column = "played_at"
     if not table.filled(column):
         for title, raw in table.ignored.items():
@@ -32,10 +33,10 @@ def read_times(table: Table, calendar: Calendar, today: int, order: DateOrder | 
                     f"Line {table.lines[0]}: the column {quoted(title)} holds a date, {quoted(raw)}. "
                     "Name it played_at if that is when the match was played, or else delete it."
                 )
-        if not any(map(looks_like_date, clocks)):
+        if not any(map(looks_like_date, table.filled("time"))):
             return [calendar.instant(today, NOON)] * len(table.lines)
         column = "time"
-    elif clocks and all(map(has_clock, clocks)) and not any(map(has_clock, table.filled(column))):
+    elif _is_clock_column(table) and not any(map(has_clock, table.filled(column))):
         table.join(column, "time")
     return table.read(column, DateReader(table.filled(column), calendar.zone, today, order).read)
 
@@ -47,44 +48,64 @@ def read_matches(table: Table, times: Sequence[int | None], order: ScoreOrder, d
     details = _read_details(table, delimiter)
     table.problems.refuse_if_any()
 
-    matches: dict[str | None, list[int]] = {}
-    for row, label in enumerate(labels):
-        matches.setdefault(label, []).append(row)
+    rows, starts = _group(labels)
+    # Slicing a match out of whole columns is several times faster than gathering its rows.
+    entries = [entries[row] for row in rows]
+    who, teams, names, solo = (tuple(map(itemgetter(field), entries)) for field in range(len(Entry._fields)))
+    ats = [times[row] for row in rows]
     # Most files need no look at each match's places.
-    unsettled = any(side.place == UNPLACED or side.forfeit for _, _, _, side in entries)
+    unsettled = not all(map(attrgetter("place"), solo)) or any(map(attrgetter("forfeit"), solo))
     results = []
-    for label, rows in matches.items():
+    for start, stop in pairwise(starts):
+        label, at, size = labels[rows[start]] or "", ats[start], stop - start
         try:
-            at = times[rows[0]]
-            for row in rows:
-                if at is None or times[row] != at:
-                    at = _shared_time(table, times, rows)
-                    break
-            assert at is not None
-            own = [entries[row] for row in rows]
-            who, teams, names, sides = zip(*own, strict=True)
-            if not len(set(who)) == len(rows) <= MAX_PLAYERS:
-                raise _bad_players(table, people, who, rows)
-            if not len(set(teams)) == len(rows) > 1:
-                names, sides = join_teams(own)
-            match = Match(at, sides)
-            if details:
-                match = match._replace(**_shared_details(table, details, rows))
+            if not len(set(who[start:stop])) == size <= MAX_PLAYERS:
+                raise _bad_players(table, people, who[start:stop], rows[start:stop])
+            if at is None or ats[start:stop].count(at) < size:
+                at = _shared_time(table, times, rows[start:stop])
+            if len(set(teams[start:stop])) == size > 1:
+                called, sides = names[start:stop], solo[start:stop]
+            else:
+                called, sides = join_teams(entries[start:stop])
+            shared = _shared_details(table, details, rows[start:stop]) if details else None
             if unsettled:
-                match = Match(at, settle_places(sides, order, abandoned=match.abandoned), *match[2:])
-            results.append(Result(label or "", names, match))
+                sides = settle_places(sides, order, abandoned=bool(shared and shared.get("abandoned")))
+            results.append(Result(label, called, Match(at, sides, **shared) if shared else Match(at, sides)))
         except BadMatch as cause:
-            table.problems.add(table.lines[rows[0]], f"match {quoted(label or '')} {cause}")
+            table.problems.add(table.lines[rows[start]], f"match {quoted(label)} {cause}")
     table.problems.refuse_if_any()
-    results.sort(key=lambda result: result.match.at)
+    results.sort(key=attrgetter("match.at"))
     return Results(people, results)
+
+
+def _group(labels: Sequence[str | None]) -> tuple[Sequence[int], list[int]]:
+    """The rows with each match's together, and where in them each match starts and the last one ends."""
+    rows: Sequence[int] = range(len(labels))
+    starts = _changes(labels)
+    if len(starts) > len(set(labels)):
+        first = dict(zip(reversed(labels), reversed(rows), strict=True))
+        rows = sorted(rows, key=lambda row: first[labels[row]])
+        starts = _changes([labels[row] for row in rows])
+    return rows, [*starts, len(rows)]
+
+
+def _changes(labels: Sequence[str | None]) -> list[int]:
+    return [0, *compress(count(1), map(ne, labels, labels[1:]))]
+
+
+def _is_clock_column(table: Table) -> bool:
+    """Whether `time` says when each match began, rather than how long each player took."""
+    if not (clocks := table.filled("time")) or not all(map(has_clock, clocks)):
+        return False
+    stated = {pair for pair in zip(table.cells["match_id"], table.cells["time"], strict=True) if pair[1]}
+    return len(stated) == len(dict(stated))
 
 
 def _read_entries(table: Table, people: list[Person], players: list[int], delimiter: str) -> list[Entry]:
     fold = cache(folded)
 
     # Rows repeat a few players, places and scores, so sharing their entries saves most time and memory.
-    @cache
+    @lru_cache(maxsize=2**16)
     def entry(
         player: int,
         team: str | None,
@@ -124,8 +145,8 @@ def _read_details(table: Table, delimiter: str) -> dict[str, Sequence[object]]:
 
 
 def _read_team(raw: str) -> str | None:
-    # Otherwise all who have a dash for a team would be teammates.
-    return None if is_nothing(raw) else read_name(raw)
+    # Otherwise all who have a dash for a team would be teammates. NA is a region, and so a real team.
+    return None if is_nothing(raw) and folded(raw) != "na" else read_name(raw)
 
 
 def _read_count(raw: str) -> int | None:
@@ -139,7 +160,7 @@ def _number_reader(
     return lambda raw: None if is_nothing(raw) else read_number(raw, mark, lowest, highest)
 
 
-def _shared_time(table: Table, times: Sequence[int | None], rows: list[int]) -> int:
+def _shared_time(table: Table, times: Sequence[int | None], rows: Sequence[int]) -> int:
     stated = agreed(times[row] for row in rows)
     if not stated:
         raise BadMatch("has no date, though others do. Fill in its played_at.")
@@ -148,7 +169,9 @@ def _shared_time(table: Table, times: Sequence[int | None], rows: list[int]) -> 
     return stated[0]
 
 
-def _shared_details(table: Table, details: dict[str, Sequence[object]], rows: list[int]) -> dict[str, Any]:
+def _shared_details(
+    table: Table, details: dict[str, Sequence[object]], rows: Sequence[int]
+) -> dict[str, Any]:
     shared = {}
     for column, values in details.items():
         stated = agreed([values[row] for row in rows])
@@ -159,13 +182,13 @@ def _shared_details(table: Table, details: dict[str, Sequence[object]], rows: li
     return shared
 
 
-def _disagreement(table: Table, column: str, values: Sequence[object], rows: list[int]) -> BadMatch:
+def _disagreement(table: Table, column: str, values: Sequence[object], rows: Sequence[int]) -> BadMatch:
     firsts = sorted({values[row]: row for row in reversed(rows) if values[row] is not None}.values())
     one, other = (f"{quoted(table.cells[column][row])} on line {table.lines[row]}" for row in firsts[:2])
     return BadMatch(f"has {column} {one} but {other}. Make them agree, or give each match its own match_id.")
 
 
-def _bad_players(table: Table, people: list[Person], players: Sequence[int], rows: list[int]) -> BadMatch:
+def _bad_players(table: Table, people: list[Person], players: Sequence[int], rows: Sequence[int]) -> BadMatch:
     if len(rows) > MAX_PLAYERS:
         return BadMatch(
             f"has {len(rows):,} players, and the limit is {MAX_PLAYERS}. Give each match its own match_id."

@@ -3,6 +3,7 @@
 from array import array
 from collections.abc import Callable, Iterator
 from itertools import islice
+from operator import itemgetter
 from typing import TypeVar
 
 from bot.files.problems import BadValue, Problems, quoted
@@ -78,7 +79,8 @@ class Table:
         lines = range(self._next_line, self._next_line + len(batch))
         self._next_line = lines.stop
         width = len(self._header)
-        if set(map(len, batch)) == {width} and self._header not in batch and all(r[0].strip() for r in batch):
+        firsts = map(str.strip, map(itemgetter(0), batch))
+        if set(map(len, batch)) == {width} and self._header not in batch and all(firsts):
             self.lines.extend(lines)
             return batch
         kept = []
