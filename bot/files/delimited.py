@@ -45,7 +45,12 @@ def find_header(text: str, likeness: Callable[[list[str]], int]) -> tuple[int, s
 
 def rows_from(text: str, first_line: int, delimiter: str) -> Iterator[list[str]]:
     """One row for each line, so that counting rows gives the line numbers that an editor shows."""
-    lines = islice(io.StringIO(text, newline=""), first_line - 1, None)
+    # Not StringIO, which would hold a copy at four bytes a character.
+    stream = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline="")
+    return _rows(islice(stream, first_line - 1, None), first_line, delimiter)
+
+
+def _rows(lines: Iterator[str], first_line: int, delimiter: str) -> Iterator[list[str]]:
     # Strict, or an unclosed quote would swallow the rows after it.
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     done = 0

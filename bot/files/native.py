@@ -1,17 +1,17 @@
 """Our own shape of file, one row for each player in a match, to matches."""
 
 from collections.abc import Callable, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import compress, count, pairwise
-from operator import attrgetter, itemgetter, ne
-from typing import Any
+from operator import attrgetter, ne
+from typing import Any, TypeVar
 
 from bot.files.dates import DateOrder, DateReader, has_clock, looks_like_date
 from bot.files.numbers import decimal_mark, read_number, read_whole
 from bot.files.people import read_people
 from bot.files.problems import quoted
 from bot.files.results import Person, Result, Results
-from bot.files.sides import UNPLACED, BadMatch, Entry, agreed, join_teams, settle_places
+from bot.files.sides import UNPLACED, BadMatch, agreed, join_teams, settle_places
 from bot.files.table import Table
 from bot.files.texts import folded, read_name, read_text
 from bot.files.words import is_nothing, read_flag, read_mode, read_place
@@ -22,6 +22,8 @@ from bot.ladder.refusal import Refusal
 _EVENT_VALUES = (8, 32)
 # What a match's rows share besides its time, in the order of `Match`.
 _DETAILS = ("abandoned", "event", "event_value", "mode", "target")
+
+T = TypeVar("T")
 
 
 def read_times(table: Table, calendar: Calendar, today: int, order: DateOrder | None) -> Sequence[int | None]:
@@ -44,15 +46,19 @@ def read_times(table: Table, calendar: Calendar, today: int, order: DateOrder | 
 def read_matches(table: Table, times: Sequence[int | None], order: ScoreOrder, delimiter: str) -> Results:
     labels = table.read("match_id", read_text, required=True)
     people, players = read_people(table, times)
-    entries = _read_entries(table, people, players, delimiter)
+    stated_teams = table.read("team", _read_team)
+    alone = _read_sides(table, players, delimiter)
     details = _read_details(table, delimiter)
     table.problems.refuse_if_any()
 
     rows, starts = _group(labels)
     # Slicing a match out of whole columns is several times faster than gathering its rows.
-    entries = [entries[row] for row in rows]
-    who, teams, names, solo = (tuple(map(itemgetter(field), entries)) for field in range(len(Entry._fields)))
-    ats = [times[row] for row in rows]
+    who, teams = _take(players, rows), _take(stated_teams, rows)
+    solo, ats = _take(alone, rows), _take(times, rows)
+    keys = {team: folded(team) for team in set(teams) if team}
+    # A player without a team is a side alone.
+    team_keys = [keys[team] if team else player for team, player in zip(teams, who, strict=True)]
+    names = tuple([team or people[player].name for team, player in zip(teams, who, strict=True)])
     # Most files need no look at each match's places.
     unsettled = not all(map(attrgetter("place"), solo)) or any(map(attrgetter("forfeit"), solo))
     results = []
@@ -63,10 +69,10 @@ def read_matches(table: Table, times: Sequence[int | None], order: ScoreOrder, d
                 raise _bad_players(table, people, who[start:stop], rows[start:stop])
             if at is None or ats[start:stop].count(at) < size:
                 at = _shared_time(table, times, rows[start:stop])
-            if len(set(teams[start:stop])) == size > 1:
+            if len(set(team_keys[start:stop])) == size > 1:
                 called, sides = names[start:stop], solo[start:stop]
             else:
-                called, sides = join_teams(entries[start:stop])
+                called, sides = join_teams(team_keys[start:stop], names[start:stop], solo[start:stop])
             shared = _shared_details(table, details, rows[start:stop]) if details else None
             if unsettled:
                 sides = settle_places(sides, order, abandoned=bool(shared and shared.get("abandoned")))
@@ -89,6 +95,10 @@ def _group(labels: Sequence[str | None]) -> tuple[Sequence[int], list[int]]:
     return rows, [*starts, len(rows)]
 
 
+def _take(column: Sequence[T], rows: Sequence[int]) -> tuple[T, ...]:
+    return tuple(column if isinstance(rows, range) else map(column.__getitem__, rows))
+
+
 def _changes(labels: Sequence[str | None]) -> list[int]:
     return [0, *compress(count(1), map(ne, labels, labels[1:]))]
 
@@ -101,36 +111,31 @@ def _is_clock_column(table: Table) -> bool:
     return len(stated) == len(dict(stated))
 
 
-def _read_entries(table: Table, people: list[Person], players: list[int], delimiter: str) -> list[Entry]:
-    fold = cache(folded)
+def _read_sides(table: Table, players: list[int], delimiter: str) -> list[Side]:
+    """For each row, a side of that player alone."""
 
-    # Rows repeat a few players, places and scores, so sharing their entries saves most time and memory.
-    @lru_cache(maxsize=2**16)
-    def entry(
+    # Rows repeat a few players, places and scores, so sharing their sides saves most time and memory.
+    @lru_cache(maxsize=2**17)
+    def side(
         player: int,
-        team: str | None,
         place: int | None,
         score: float | None,
         forfeit: bool | None,
         kills: int | None,
         deaths: int | None,
-    ) -> Entry:
+    ) -> Side:
         frags = () if kills is None and deaths is None else ((kills or 0, deaths or 0),)
-        side = Side((player,), place or UNPLACED, None if forfeit else score, bool(forfeit), frags)
-        if team:
-            return Entry(player, fold(team), team, side)
-        return Entry(player, player, people[player].name if player >= 0 else "", side)
+        return Side((player,), place or UNPLACED, None if forfeit else score, bool(forfeit), frags)
 
     columns: list[Sequence[Any]] = [
         players,
-        table.read("team", _read_team),
         table.read("place", read_place),
         table.read("score", _number_reader(table, "score", delimiter, -MAX_SCORE, MAX_SCORE)),
         table.read("forfeit", read_flag),
         table.read("kills", _read_count),
         table.read("deaths", _read_count),
     ]
-    return list(map(entry, *columns))
+    return list(map(side, *columns))
 
 
 def _read_details(table: Table, delimiter: str) -> dict[str, Sequence[object]]:

@@ -1,5 +1,9 @@
 """Reading a results file: all of it, or a refusal that says what to fix."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from bot.files.dates import DateOrder
 from bot.files.delimited import decode, find_header, rows_from
 from bot.files.header import find_columns, likeness
@@ -21,18 +25,32 @@ def read_results(
     """The matches of a file. If it has no dates at all, they were played at noon of `today`."""
     if len(data) > MAX_BYTES:
         raise Refusal(f"The file is larger than {MAX_BYTES // 10**6} MB. Split it into several files.")
-    table, delimiter = _read_table(data)
-    if not table.lines:
-        table.problems.refuse_if_any()
-        return Results([], [])
-    return read_matches(table, read_times(table, calendar, today, dates), score_order, delimiter)
+    with _collector_paused():
+        table, delimiter = _read_table(data)
+        if not table.lines:
+            table.problems.refuse_if_any()
+            return Results([], [])
+        return read_matches(table, read_times(table, calendar, today, dates), score_order, delimiter)
 
 
 def _read_table(data: bytes) -> tuple[Table, str]:
     text = decode(data)
     line, delimiter = find_header(text, likeness)
     rows = rows_from(text, line, delimiter)
+    del text
     header = next(rows)
     table = Table(header, line, find_columns(header, line), {"match_id": MAX_MATCHES})
     table.load(rows)
     return table, delimiter
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    # Reading makes millions of tuples and no cycles; searching them for cycles took a third of the time.
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

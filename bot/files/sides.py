@@ -1,7 +1,7 @@
 """The sides of one match, from what a file says about each of its players."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from bot.files.numbers import write_number
 from bot.ladder.matches import ScoreOrder, Side, places_from
@@ -16,32 +16,27 @@ class BadMatch(Exception):
     """Rows that make no match together. The text follows the match's id in a sentence."""
 
 
-class Entry(NamedTuple):
-    """One row. Its side holds this player alone."""
-
-    player: int
-    # The team's folded label, or the player where there is none.
-    team: str | int
-    label: str
-    side: Side
-
-
 def agreed(values: Iterable[T | None]) -> list[T]:
     """The distinct values stated. People often write what rows share on the first of them only."""
     return [value for value in dict.fromkeys(values) if value is not None]
 
 
-def join_teams(entries: Sequence[Entry]) -> tuple[tuple[str, ...], tuple[Side, ...]]:
-    teams: dict[str | int, list[Entry]] = {}
-    for entry in entries:
-        teams.setdefault(entry.team, []).append(entry)
+def join_teams(
+    keys: Sequence[str | int], labels: Sequence[str], alone: Sequence[Side]
+) -> tuple[tuple[str, ...], tuple[Side, ...]]:
+    """The labels and sides of a match, from each row's team and its side of one player."""
+    teams: dict[str | int, list[Side]] = {}
+    for key, side in zip(keys, alone, strict=True):
+        teams.setdefault(key, []).append(side)
     if len(teams) < 2:
         raise BadMatch("has only one side. Add the opponent's row, or give opponents different teams.")
-    return tuple(team[0].label for team in teams.values()), tuple(map(_join, teams.values()))
+    return tuple([labels[keys.index(key)] for key in teams]), tuple(map(_join, teams.values()))
 
 
-def _join(team: list[Entry]) -> Side:
-    players, stated, scored, forfeits, frags = zip(*[entry.side for entry in team], strict=True)
+def _join(team: list[Side]) -> Side:
+    players, stated, scored, forfeits, frags = zip(*team, strict=True)
+    if len({side[1:] for side in team}) == 1:
+        return Side(sum(players, ()), stated[0], scored[0], forfeits[0], sum(frags, ()))
     places, scores = set(stated) - {UNPLACED}, set(scored) - {None}
     if len(places) > 1:
         raise BadMatch(

@@ -10,7 +10,7 @@ from bot.files.problems import BadValue, Problems, quoted
 from bot.ladder.refusal import Refusal
 
 MAX_ROWS = 10_000_000
-# Small enough that rows are freed before the garbage collector looks at them.
+# Few enough rows to stay in the processor's cache while they are turned into columns.
 _BATCH = 250
 
 T = TypeVar("T")
@@ -105,4 +105,9 @@ class Table:
             self.ignored = {title: batch[0][at] for at, title in enumerate(self._header) if at not in read}
         columns = list(zip(*batch, strict=True))
         for column, at in self._positions.items():
-            self.cells[column].extend(map(self.distinct[column].setdefault, columns[at], columns[at]))
+            cells, distinct = columns[at], self.distinct[column]
+            if any(cells):
+                self.cells[column].extend(map(distinct.setdefault, cells, cells))
+            else:
+                distinct[""] = ""
+                self.cells[column].extend(cells)
