@@ -15,7 +15,7 @@ from bot.charts.wording import day_and_month, full_date
 Values = TypeVar("Values", float, Floats)
 Ticks = list[tuple[float, str]]
 
-# Pixels between the middles of two dates: the widest, "Sep 2026", and some air.
+# Pixels between the middles of two dates: the widest, "Jan 2026", and some air. Days and years need less.
 DATE_PITCH = 165
 
 
@@ -49,26 +49,25 @@ def date_ticks(scale: Scale) -> Ticks:
         shown = [(day, text) for day, text in ticks if scale.low <= day <= scale.high]
         if len(shown) >= 2:
             return shown
-    return [(day, full_date(day)) for day in (scale.low, scale.high)]
+    return [((scale.low + scale.high) / 2, full_date(scale.high))]
 
 
 def _calendars(low: float, high: float, pitch: float) -> Iterator[Ticks]:
     """Ticks at least `pitch` days apart, finest first."""
     first, last = date.fromordinal(int(low)), date.fromordinal(int(high))
-    for minutes in (5, 10, 15, 30, 60, 120, 180, 360, 720):
-        if minutes >= pitch * 1440:
+    for minutes in (10, 15, 30, 60, 120, 180, 360, 720):
+        if minutes >= pitch * 1440 and high - low < 2:
             times = range(int(low) * 1440, int(high * 1440) + 1, minutes)
             yield [(time / 1440, _clock(time)) for time in times]
-    for step in (1, 2, 3, 7, 14):
-        if step >= pitch:
+    for step in (1, 2, 3, 7, 14, 21):
+        if step >= pitch * 0.85:
             # Counted back from the end, since the latest day is the one people look for.
-            yield [(day, day_and_month(day)) for day in range(int(high), int(low) - 1, -step)][::-1]
+            yield [(day, day_and_month(day)) for day in reversed(range(int(high), int(low) - 1, -step))]
     for step in (1, 2, 3, 6):
         if step * 35 >= pitch:
             months = [date(y, m, 1) for y in range(first.year, last.year + 1) for m in range(1, 13, step)]
             yield [(x.toordinal(), f"{x:%b} {x.year}" if x.month == 1 else f"{x:%b}") for x in months]
     for step in (1, 2, 5, 10, 20, 25, 50, 100, 200, 500, 1000, 2000):
-        # A year's label is shorter than a date's.
         if step * 365 >= pitch * 0.8:
             years = range(first.year + -first.year % step, last.year + 1, step)
             yield [(date(year, 1, 1).toordinal(), str(year)) for year in years]

@@ -9,7 +9,6 @@ SMALL_SIZE = 33
 
 # The picture brings its own background, so it is the same on Discord's light and dark themes.
 BACKGROUND = "#141824"
-GRID = "#2a3042"
 MUTED = "#a0a9bf"
 INK = "#f4f6fb"
 
