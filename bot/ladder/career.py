@@ -1,0 +1,71 @@
+"""Where a player stands after an entry in the log."""
+
+from functools import cache
+from struct import Struct
+from typing import NamedTuple
+
+from bot.ladder.calendar import Scope
+from bot.ladder.systems.base import Skill
+
+# Wins, draws, losses, the streak (negative for losses) and the peak rating.
+Tally = tuple[float, float, float, float, float]
+
+_HEAD = 4
+_TALLY = 5
+
+
+class Form(NamedTuple):
+    """A player's figures in one scope."""
+
+    wins: int
+    draws: int
+    losses: int
+    streak: int
+    peak: float
+    skill: Skill
+
+    @property
+    def games(self) -> int:
+        return self.wins + self.draws + self.losses
+
+    @property
+    def rating(self) -> float:
+        return self.skill[0]
+
+
+class Career(NamedTuple):
+    # The day of the entry. A form whose year or season ended before today is history.
+    day: int
+    last_played: int
+    progress: int
+    # Steps of decay that stood just after the last match. Later ones follow from the date.
+    steps: int
+    scopes: tuple[Scope, ...]
+    # A tally and a skill for each scope, end to end. A board reads one scope of thousands of careers.
+    figures: tuple[float, ...]
+
+    def form(self, scope: Scope) -> Form:
+        width = len(self.figures) // len(self.scopes)
+        start = self.scopes.index(scope) * width
+        wins, draws, losses, streak, peak = self.figures[start : start + _TALLY]
+        skill = self.figures[start + _TALLY : start + width]
+        return Form(int(wins), int(draws), int(losses), int(streak), peak, skill)
+
+    @classmethod
+    def of(cls, numbers: tuple[float, ...], scopes: tuple[Scope, ...]) -> "Career":
+        day, last_played, progress, steps = numbers[:_HEAD]
+        return cls(int(day), int(last_played), int(progress), int(steps), scopes, numbers[_HEAD:])
+
+
+@cache
+def _layout(count: int) -> Struct:
+    return Struct(f"<{count}d")
+
+
+def pack(numbers: tuple[float, ...]) -> bytes:
+    """Raw doubles come back bit for bit, so a replay that resumes equals one that never stopped."""
+    return _layout(len(numbers)).pack(*numbers)
+
+
+def unpack(stored: bytes) -> tuple[float, ...]:
+    return _layout(len(stored) // 8).unpack(stored)
