@@ -1,0 +1,127 @@
+"""The figures derived from the log: a mark for each entry, and a career for each player in it."""
+
+import json
+from collections.abc import Hashable, Iterable
+from typing import NamedTuple
+
+from db.connection import Session
+from db.matches import Position
+
+# At, number, the day if it is one to remember, and the ladder's state.
+NewMark = tuple[int, int, int | None, bytes]
+# At, number, player and career.
+HistoryRow = tuple[int, int, Hashable, bytes]
+
+
+class Mark(NamedTuple):
+    at: int
+    number: int
+    stamp: int
+    shared: bytes
+
+
+_LAST_CAREER = (
+    "SELECT career FROM history WHERE generation = ?1 AND player_id = {} AND (at, number) < (?2, ?3)"
+    " AND at >= ?4 ORDER BY at DESC, number DESC LIMIT 1"
+)
+_BETWEEN = "generation = ? AND (at, number) >= (?, ?) AND (at, number) < (?, ?)"
+
+
+async def mark_before(tx: Session, generation: int, position: Position) -> Mark | None:
+    rows = await tx.rows(
+        "SELECT at, number, stamp, shared FROM marks WHERE generation = ? AND (at, number) < (?, ?)"
+        " ORDER BY at DESC, number DESC LIMIT 1",
+        (generation, *position),
+    )
+    return Mark(*rows[0]) if rows else None
+
+
+async def first_at(tx: Session, generation: int, since: int) -> int | None:
+    at: int | None = await tx.value(
+        "SELECT min(at) FROM marks WHERE generation = ? AND at >= ?", (generation, since)
+    )
+    return at
+
+
+async def played_days(tx: Session, generation: int, since: int, until: Position) -> list[int]:
+    rows = await tx.rows(
+        f"SELECT played_day FROM marks INDEXED BY marks_by_day WHERE {_BETWEEN} AND played_day IS NOT NULL"
+        " ORDER BY at",
+        (generation, since, 0, *until),
+    )
+    return [day for (day,) in rows]
+
+
+async def careers_before(
+    tx: Session, generation: int, position: Position, players: Iterable[object]
+) -> dict[Hashable, bytes]:
+    rows = await tx.rows(
+        f"SELECT value, ({_LAST_CAREER.format('value')}) FROM json_each(?5)",
+        (generation, *position, -(2**62), json.dumps(list(players))),
+    )
+    return {player: career for player, career in rows if career}
+
+
+async def everyone_before(
+    tx: Session, ladder_id: int, generation: int, position: Position, since: int
+) -> list[tuple[Hashable, str, bytes]]:
+    """The id, name and last career of each player who has an entry between two points."""
+    rows = await tx.rows(
+        f"SELECT id, name, ({_LAST_CAREER.format('players.id')}) FROM players WHERE ladder_id = ?5",
+        (generation, *position, since, ladder_id),
+    )
+    return [row for row in rows if row[2]]
+
+
+async def between(tx: Session, generation: int, since: Position, until: Position) -> list[HistoryRow]:
+    return await tx.rows(
+        f"SELECT at, number, player_id, career FROM history WHERE {_BETWEEN} ORDER BY at, number",
+        (generation, *since, *until),
+    )
+
+
+async def marks_between(tx: Session, generation: int, since: Position, until: Position) -> list[NewMark]:
+    return await tx.rows(
+        f"SELECT at, number, played_day, shared FROM marks WHERE {_BETWEEN} ORDER BY at, number",
+        (generation, *since, *until),
+    )
+
+
+async def of_player(tx: Session, generation: int, player_id: int, since: int, limit: int) -> list[HistoryRow]:
+    """A player's latest entries, the newest first."""
+    return await tx.rows(
+        "SELECT at, number, player_id, career FROM history WHERE generation = ? AND player_id = ? AND at >= ?"
+        " ORDER BY at DESC, number DESC LIMIT ?",
+        (generation, player_id, since, limit),
+    )
+
+
+async def next_at(tx: Session, generation: int, player_id: object, after: int) -> int | None:
+    at: int | None = await tx.value(
+        "SELECT min(at) FROM history WHERE generation = ? AND player_id = ? AND at > ?",
+        (generation, player_id, after),
+    )
+    return at
+
+
+async def more_than(tx: Session, generation: int, since: Position, count: int) -> bool:
+    return bool(
+        await tx.value(
+            "SELECT 1 FROM history WHERE generation = ? AND (at, number) >= (?, ?) LIMIT 1 OFFSET ?",
+            (generation, *since, count),
+        )
+    )
+
+
+async def rewind(tx: Session, generation: int, since: Position) -> None:
+    for table in ("history", "marks"):
+        await tx.run(
+            f"DELETE FROM {table} WHERE generation = ? AND (at, number) >= (?, ?)", (generation, *since)
+        )
+
+
+async def append(
+    tx: Session, generation: int, stamp: int, marks: list[NewMark], rows: list[HistoryRow]
+) -> None:
+    await tx.run_many(f"INSERT INTO marks VALUES ({generation:d}, ?, ?, ?, {stamp:d}, ?)", marks)
+    await tx.run_many(f"INSERT INTO history VALUES ({generation:d}, ?, ?, ?, ?)", rows)

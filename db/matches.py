@@ -1,0 +1,141 @@
+"""Matches and who sat in them: the log."""
+
+import json
+from collections.abc import Collection, Iterable
+from typing import Literal, NamedTuple
+
+from db.connection import Parameters, Session
+
+Status = Literal["pending", "disputed", "confirmed", "cancelled", "voided"]
+# When an entry happened, and its number.
+Position = tuple[int, int]
+
+START: Position = (-(2**62), 0)
+END: Position = (2**62, 0)
+
+# Side, player, place, score, forfeit, kills and deaths.
+Seat = tuple[int, int, int, float | None, int, int | None, int | None]
+
+
+class MatchRow(NamedTuple):
+    number: int
+    played_at: int
+    status: Status
+    abandoned: int
+    event: str | None
+    event_value: float | None
+    mode: str | None
+    target: int | None
+    import_id: int | None = None
+    origin: int | None = None
+    reporter_id: int | None = None
+    reported_at: int | None = None
+    decider_id: int | None = None
+
+    @property
+    def position(self) -> Position:
+        return self.played_at, self.number
+
+
+Stored = tuple[MatchRow, list[Seat]]
+
+_COLUMNS = ", ".join(MatchRow._fields)
+_WAITING = "status IN ('pending', 'disputed')"
+# Matches of an import that is not live are not there yet, or not any more.
+_PRESENT = "(import_id IS NULL OR import_id IN (SELECT value FROM json_each(:imports)))"
+
+
+async def _select(tx: Session, ladder_id: int, source: str, parameters: Parameters) -> list[Stored]:
+    rows = await tx.rows(f"SELECT {_COLUMNS} FROM {source}", parameters)
+    if not rows:
+        return []
+    seats: dict[int, list[Seat]] = {row[0]: [] for row in rows}
+    for seat in await tx.rows(
+        "SELECT number, side, player_id, place, score, forfeit, kills, deaths FROM seats"
+        " WHERE ladder_id = ? AND number IN (SELECT value FROM json_each(?)) ORDER BY number, seat",
+        (ladder_id, json.dumps(list(seats))),
+    ):
+        seats[seat[0]].append(seat[1:])
+    return [(MatchRow._make(row), seats[row[0]]) for row in rows]
+
+
+async def by_numbers(
+    tx: Session, ladder_id: int, imports: Collection[int], numbers: Iterable[int]
+) -> list[Stored]:
+    return await _select(
+        tx,
+        ladder_id,
+        f"matches WHERE ladder_id = :ladder AND number IN (SELECT value FROM json_each(:numbers)) AND {_PRESENT}",
+        {"ladder": ladder_id, "numbers": json.dumps(list(numbers)), "imports": json.dumps(list(imports))},
+    )
+
+
+async def in_order(
+    tx: Session, ladder_id: int, imports: Collection[int], since: Position, until: Position, limit: int
+) -> list[Stored]:
+    """Matches of any status, from `since` to just before `until`."""
+    return await _select(
+        tx,
+        ladder_id,
+        "matches INDEXED BY matches_in_order WHERE ladder_id = :ladder AND (played_at, number) >= (:at, :number)"
+        f" AND (played_at, number) < (:last_at, :last_number) AND {_PRESENT}"
+        " ORDER BY played_at, number LIMIT :limit",
+        {
+            "ladder": ladder_id,
+            "imports": json.dumps(list(imports)),
+            "at": since[0],
+            "number": since[1],
+            "last_at": until[0],
+            "last_number": until[1],
+            "limit": limit,
+        },
+    )
+
+
+async def around(tx: Session, ladder_id: int, player_id: object, first: int, last: int) -> list[Stored]:
+    """A player's reported matches that count or still may, played between two times."""
+    return await _select(
+        tx,
+        ladder_id,
+        "matches m INDEXED BY matches_in_order WHERE ladder_id = ? AND played_at BETWEEN ? AND ?"
+        " AND status IN ('pending', 'disputed', 'confirmed') AND import_id IS NULL"
+        " AND EXISTS (SELECT 1 FROM seats s WHERE player_id = ? AND s.number = m.number) ORDER BY number",
+        (ladder_id, first, last, player_id),
+    )
+
+
+async def waiting(tx: Session, ladder_id: int) -> list[Stored]:
+    source = f"matches INDEXED BY matches_waiting WHERE ladder_id = ? AND {_WAITING} ORDER BY number"
+    return await _select(tx, ladder_id, source, (ladder_id,))
+
+
+async def count_waiting(tx: Session, ladder_id: int) -> int:
+    count: int = await tx.value(
+        f"SELECT count(*) FROM matches INDEXED BY matches_waiting WHERE ladder_id = ? AND {_WAITING}",
+        (ladder_id,),
+    )
+    return count
+
+
+async def add(tx: Session, ladder_id: int, matches: list[Stored]) -> None:
+    await tx.run_many(
+        f"INSERT INTO matches (ladder_id, {_COLUMNS}) VALUES (?{', ?' * len(MatchRow._fields)})",
+        [(ladder_id, *row) for row, _ in matches],
+    )
+    await _seat(tx, ladder_id, matches)
+
+
+async def _seat(tx: Session, ladder_id: int, matches: list[Stored]) -> None:
+    await tx.run_many(
+        "INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        [(ladder_id, row.number, index, *seat) for row, seats in matches for index, seat in enumerate(seats)],
+    )
+
+
+async def set_status(
+    tx: Session, ladder_id: int, number: int, status: Status, decider_id: int | None
+) -> None:
+    await tx.run(
+        "UPDATE matches SET status = ?, decider_id = ? WHERE ladder_id = ? AND number = ?",
+        (status, decider_id, ladder_id, number),
+    )

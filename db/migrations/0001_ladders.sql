@@ -1,0 +1,174 @@
+-- Times are seconds since 1970 UTC. Days are ordinals in the ladder's time zone.
+
+CREATE TABLE ladders (
+    -- Buttons carry this id, so it is never used again.
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    guild_id INTEGER NOT NULL,
+    name TEXT NOT NULL,
+    name_key TEXT NOT NULL,
+    settings TEXT NOT NULL,
+    -- A random number, drawn again whenever something that is cached with the ladder changes.
+    version INTEGER NOT NULL DEFAULT (random()),
+    generation INTEGER UNIQUE,
+    last_number INTEGER NOT NULL DEFAULT 0,
+    created_at INTEGER NOT NULL,
+    post_due_at INTEGER NOT NULL,
+    -- An imported ladder has no channel until it is first used in one.
+    was_used INTEGER NOT NULL DEFAULT 0,
+    UNIQUE (guild_id, name_key)
+) STRICT;
+CREATE INDEX ladders_due ON ladders (post_due_at);
+
+-- Seasons whose dates no longer follow the `seasons` setting.
+CREATE TABLE seasons (
+    ladder_id INTEGER NOT NULL REFERENCES ladders ON DELETE CASCADE,
+    first_day INTEGER NOT NULL,
+    last_day INTEGER NOT NULL,
+    PRIMARY KEY (ladder_id, first_day)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE players (
+    id INTEGER PRIMARY KEY,
+    ladder_id INTEGER NOT NULL REFERENCES ladders ON DELETE CASCADE,
+    -- NULL for a guest.
+    discord_id INTEGER,
+    name TEXT NOT NULL,
+    name_key TEXT NOT NULL,
+    UNIQUE (ladder_id, discord_id)
+) STRICT;
+CREATE INDEX players_by_name ON players (ladder_id, name_key);
+
+-- An import's matches are written ahead in chunks, and all begin to count when its state turns to 'live'.
+CREATE TABLE imports (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    ladder_id INTEGER NOT NULL REFERENCES ladders ON DELETE CASCADE,
+    state TEXT NOT NULL CHECK (state IN ('staged', 'live', 'dead')),
+    source TEXT NOT NULL,
+    first_number INTEGER NOT NULL,
+    matches INTEGER NOT NULL,
+    created_at INTEGER NOT NULL
+) STRICT;
+CREATE INDEX imports_by_ladder ON imports (ladder_id);
+
+-- The log. Entries apply in the order of (played_at, number).
+CREATE TABLE matches (
+    ladder_id INTEGER NOT NULL REFERENCES ladders ON DELETE CASCADE,
+    number INTEGER NOT NULL,
+    played_at INTEGER NOT NULL,
+    status TEXT NOT NULL CHECK (status IN ('pending', 'disputed', 'confirmed', 'cancelled', 'voided')),
+    abandoned INTEGER NOT NULL,
+    event TEXT,
+    event_value REAL,
+    mode TEXT,
+    target INTEGER,
+    import_id INTEGER,
+    -- A digest of the match as its file had it, so that the file adds nothing again even after a correction.
+    origin INTEGER,
+    -- This and the decider are players, though a moderator's row may have no games.
+    reporter_id INTEGER,
+    reported_at INTEGER,
+    decider_id INTEGER,
+    PRIMARY KEY (ladder_id, number)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX matches_in_order ON matches (ladder_id, played_at, number);
+CREATE INDEX matches_waiting ON matches (ladder_id, number) WHERE status IN ('pending', 'disputed');
+
+CREATE TABLE seats (
+    ladder_id INTEGER NOT NULL,
+    number INTEGER NOT NULL,
+    seat INTEGER NOT NULL,
+    side INTEGER NOT NULL,
+    player_id INTEGER NOT NULL REFERENCES players,
+    place INTEGER NOT NULL,
+    score REAL,
+    forfeit INTEGER NOT NULL,
+    kills INTEGER,
+    deaths INTEGER,
+    PRIMARY KEY (ladder_id, number, seat),
+    FOREIGN KEY (ladder_id, number) REFERENCES matches ON DELETE CASCADE
+) STRICT, WITHOUT ROWID;
+CREATE INDEX seats_by_player ON seats (player_id, number);
+
+-- What each player said to a report.
+CREATE TABLE responses (
+    ladder_id INTEGER NOT NULL,
+    number INTEGER NOT NULL,
+    player_id INTEGER NOT NULL,
+    agrees INTEGER NOT NULL,
+    reason TEXT,
+    PRIMARY KEY (ladder_id, number, player_id),
+    FOREIGN KEY (ladder_id, number) REFERENCES matches ON DELETE CASCADE
+) STRICT, WITHOUT ROWID;
+
+-- The messages that show a match.
+CREATE TABLE cards (
+    ladder_id INTEGER NOT NULL,
+    number INTEGER NOT NULL,
+    message_id INTEGER NOT NULL,
+    channel_id INTEGER NOT NULL,
+    PRIMARY KEY (ladder_id, number, message_id),
+    FOREIGN KEY (ladder_id, number) REFERENCES matches ON DELETE CASCADE
+) STRICT, WITHOUT ROWID;
+
+-- A change that was previewed and waits for its button.
+CREATE TABLE proposals (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    ladder_id INTEGER NOT NULL REFERENCES ladders ON DELETE CASCADE,
+    author_id INTEGER NOT NULL,
+    kind TEXT NOT NULL,
+    payload TEXT NOT NULL,
+    created_at INTEGER NOT NULL
+) STRICT;
+
+CREATE TABLE posts (
+    ladder_id INTEGER NOT NULL REFERENCES ladders ON DELETE CASCADE,
+    day INTEGER NOT NULL,
+    -- 'sending' is written first, so a post whose fate is unknown is never simply sent again.
+    state TEXT NOT NULL CHECK (state IN ('sending', 'sent')),
+    digest TEXT NOT NULL,
+    started_at INTEGER NOT NULL,
+    PRIMARY KEY (ladder_id, day)
+) STRICT, WITHOUT ROWID;
+
+-- Things that a ladder's managers are told only once.
+CREATE TABLE notices (
+    ladder_id INTEGER NOT NULL REFERENCES ladders ON DELETE CASCADE,
+    topic TEXT NOT NULL,
+    PRIMARY KEY (ladder_id, topic)
+) STRICT, WITHOUT ROWID;
+
+-- All below is derived from the log. A long replay fills a new generation beside the live one.
+CREATE TABLE generations (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    ladder_id INTEGER NOT NULL,
+    state TEXT NOT NULL CHECK (state IN ('building', 'live', 'dead')),
+    -- While building: the earliest time at which the log has changed since the start.
+    stale_from INTEGER,
+    started_at INTEGER NOT NULL
+) STRICT;
+CREATE INDEX generations_by_state ON generations (state, ladder_id);
+
+-- The state of the whole ladder after each entry.
+CREATE TABLE marks (
+    generation INTEGER NOT NULL,
+    at INTEGER NOT NULL,
+    number INTEGER NOT NULL,
+    -- Set on each day's first match, where decay skips quiet days.
+    played_day INTEGER,
+    -- Random for each replay. While a mark keeps its stamp, nothing up to it has changed.
+    stamp INTEGER NOT NULL,
+    shared BLOB NOT NULL,
+    PRIMARY KEY (generation, at, number)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX marks_by_day ON marks (generation, at, number, played_day) WHERE played_day IS NOT NULL;
+
+-- Each player's career after each of their entries.
+CREATE TABLE history (
+    generation INTEGER NOT NULL,
+    at INTEGER NOT NULL,
+    number INTEGER NOT NULL,
+    player_id INTEGER NOT NULL,
+    career BLOB NOT NULL
+) STRICT;
+CREATE INDEX history_in_order ON history (generation, at, number);
+CREATE UNIQUE INDEX history_by_player ON history (generation, player_id, at, number);

@@ -1,0 +1,38 @@
+"""Changes that were previewed and wait for their button."""
+
+from typing import NamedTuple
+
+from db.connection import Session
+
+
+class ProposalRow(NamedTuple):
+    id: int
+    ladder_id: int
+    author_id: int
+    kind: str
+    payload: str
+    created_at: int
+
+
+async def add(tx: Session, ladder_id: int, author_id: int, kind: str, payload: str, now: int) -> int:
+    proposal_id: int = await tx.value(
+        "INSERT INTO proposals (ladder_id, author_id, kind, payload, created_at) VALUES (?, ?, ?, ?, ?)"
+        " RETURNING id",
+        (ladder_id, author_id, kind, payload, now),
+    )
+    return proposal_id
+
+
+async def get(tx: Session, proposal_id: int) -> ProposalRow | None:
+    rows = await tx.rows(
+        f"SELECT {', '.join(ProposalRow._fields)} FROM proposals WHERE id = ?", (proposal_id,)
+    )
+    return ProposalRow(*rows[0]) if rows else None
+
+
+async def remove(tx: Session, proposal_id: int) -> bool:
+    return bool(await tx.run("DELETE FROM proposals WHERE id = ?", (proposal_id,)))
+
+
+async def expire(tx: Session, before: int) -> None:
+    await tx.run("DELETE FROM proposals WHERE created_at < ?", (before,))

@@ -1,0 +1,73 @@
+import asyncio
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from db import schema
+from db.connection import Database
+
+
+@pytest.fixture
+async def database(tmp_path):
+    database = Database(tmp_path / "new" / "test.db")
+    await database.open()
+    yield database
+    await database.close()
+
+
+async def test_it_is_durable_checked_and_private(database):
+    async with database.write() as tx:
+        assert [
+            await tx.value(f"PRAGMA {name}") for name in ("journal_mode", "synchronous", "foreign_keys")
+        ] == ["wal", 2, 1]
+    assert {file.stat().st_mode & 0o777 for file in database.path.parent.iterdir()} == {0o600}
+
+
+async def test_a_cancelled_transaction_leaves_nothing_for_the_next_to_commit(database):
+    wrote = asyncio.Event()
+
+    async def half():
+        async with database.write() as tx:
+            await tx.run("CREATE TABLE half (x)")
+            wrote.set()
+            await tx.run("CREATE TABLE other_half (x)")
+
+    task = asyncio.create_task(half())
+    await wrote.wait()
+    task.cancel()
+    async with database.write() as tx:
+        assert await tx.rows("SELECT name FROM sqlite_schema WHERE name LIKE '%half'") == []
+
+
+def test_a_failed_migration_leaves_the_last_good_version(tmp_path, monkeypatch):
+    scripts, path = schema.migrations(), tmp_path / "test.db"
+    monkeypatch.setattr(
+        schema, "migrations", lambda: [*scripts, "CREATE TABLE half (x); SELECT nothing_at_all"]
+    )
+    with pytest.raises(schema.UnusableDatabase):
+        schema.migrate(path)
+    with closing(sqlite3.connect(path)) as connection:
+        assert connection.execute("PRAGMA user_version").fetchone() == (len(scripts),)
+        assert connection.execute("SELECT * FROM sqlite_schema WHERE name = 'half'").fetchall() == []
+
+
+@pytest.mark.parametrize(
+    ("script", "reason"),
+    [
+        ("PRAGMA user_version = 999", "newer Topseed"),
+        ("CREATE TABLE theirs (x)", "another program's"),
+        (None, "not a database"),
+    ],
+)
+def test_a_file_that_is_not_ours_to_open_is_left_untouched(tmp_path, script, reason):
+    path = tmp_path / "test.db"
+    if script:
+        with closing(sqlite3.connect(path)) as connection:
+            connection.executescript(script)
+    else:
+        path.write_text("This is a shopping list. " * 100)
+    before = path.read_bytes()
+    with pytest.raises(schema.UnusableDatabase, match=reason):
+        schema.migrate(path)
+    assert path.read_bytes() == before
