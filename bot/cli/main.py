@@ -1,0 +1,124 @@
+"""The `topseed` command. Each verb imports what it needs, so that none pays for discord.py but `run`."""
+
+import io
+import os
+import sys
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from bot.ladder.calendar import Scope
+from bot.ladder.refusal import Refusal
+
+cli = typer.Typer(
+    help="Rating ladders for Discord.",
+    no_args_is_help=True,
+    add_completion=False,
+    # A traceback that shows local variables could show the token.
+    pretty_exceptions_enable=False,
+)
+
+
+File = Annotated[Path, typer.Argument(help="A results file.", show_default=False)]
+ConfigFile = Annotated[Path | None, typer.Option("--config", help="Default: config.toml, if it is there.")]
+Guild = Annotated[int, typer.Option(help="The Discord server's id.", min=1, max=2**63 - 1, metavar="ID")]
+LadderName = Annotated[str | None, typer.Option(help="Default: the server's only ladder.", metavar="NAME")]
+Changes = Annotated[list[str] | None, typer.Option("--set", help="A ladder setting.", metavar="KEY=VALUE")]
+DateOrder = Annotated[
+    Literal["day-first", "month-first"] | None,
+    typer.Option(help="For a file whose dates could be read either way."),
+]
+Output = Annotated[Literal["table", "csv", "json"], typer.Option("--format")]
+
+
+@cli.command()
+def run(config: ConfigFile = None) -> None:
+    """Run the bot, with the token in DISCORD_TOKEN."""
+    import asyncio
+
+    from bot.config import load_config
+
+    loaded = load_config(config)
+    if not (token := os.environ.get("DISCORD_TOKEN", "").strip()):
+        raise Refusal(
+            "DISCORD_TOKEN is not set. Copy the token from your application's Bot page, or try `topseed demo`."
+        )
+    from bot import running
+
+    asyncio.run(running.run(loaded, token, typer.echo))
+
+
+@cli.command()
+def rate(
+    file: File,
+    changes: Changes = None,
+    scope: Scope = "lifetime",
+    as_of: Annotated[str | None, typer.Option(help="Default: the last match's day.", metavar="DATE")] = None,
+    output: Output = "table",
+    dates: DateOrder = None,
+) -> None:
+    """Print the standings of a results file, with no database."""
+    from bot.cli import rating
+
+    rating.rate(file, changes or [], scope, as_of, output, dates)
+
+
+@cli.command("import")
+def import_(
+    file: File,
+    guild: Guild,
+    ladder: LadderName = None,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
+    dates: DateOrder = None,
+    config: ConfigFile = None,
+) -> None:
+    """Add a file's matches to a ladder, creating it if need be."""
+    from bot.cli import stored
+
+    stored.using(
+        config, lambda app: stored.import_file(app, file, guild, ladder, dates, ask=not yes), create=True
+    )
+
+
+@cli.command()
+def export(guild: Guild, ladder: LadderName = None, config: ConfigFile = None) -> None:
+    """Print a ladder's confirmed matches as a results file."""
+    from bot.cli import stored
+
+    stored.using(config, lambda app: stored.export(app, guild, ladder))
+
+
+@cli.command()
+def standings(
+    guild: Guild,
+    ladder: LadderName = None,
+    scope: Scope = "lifetime",
+    output: Output = "table",
+    config: ConfigFile = None,
+) -> None:
+    """Print a ladder's live standings."""
+    from bot.cli import stored
+
+    stored.using(config, lambda app: stored.standings(app, guild, ladder, scope, output))
+
+
+@cli.command()
+def check(config: ConfigFile = None) -> None:
+    """Compare all stored figures with a fresh replay. Exits with 1 if any differ."""
+    from bot.cli import stored
+
+    stored.using(config, stored.check)
+
+
+def main() -> None:
+    # Names are any Unicode, whatever the locale.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", newline="\n")
+    try:
+        cli()
+    except Refusal as refusal:
+        typer.echo(
+            "\n".join("".join(filter(str.isprintable, line)) for line in str(refusal).split("\n")), err=True
+        )
+        sys.exit(2)

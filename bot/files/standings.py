@@ -1,0 +1,42 @@
+"""Writing standings for a terminal, a spreadsheet or a program."""
+
+import csv
+import json
+from typing import Any, Literal, TextIO
+
+from bot.files.texts import cell
+from bot.ladder.board import Standing, Vantage
+
+Format = Literal["table", "csv", "json"]
+
+_ALWAYS = ("rank", "player", "points", "rating", "decay", "division", "games", "wins", "draws", "losses")
+
+
+def record(vantage: Vantage, row: Standing) -> dict[str, Any]:
+    form = row.form
+    values = row.rank, row.name, row.points, form.rating, row.decay, row.division, form.games, *form[:3]
+    reading = {name: value for name, value in vantage.read(form)._asdict().items() if value is not None}
+    return dict(zip(_ALWAYS, values, strict=True)) | reading
+
+
+def write_standings(out: TextIO, vantage: Vantage, rows: list[Standing], output: Format) -> None:
+    records = [record(vantage, row) for row in rows]
+    if output == "json":
+        out.write(json.dumps(records, ensure_ascii=False, indent=1) + "\n")
+    elif output == "csv":
+        writer = csv.DictWriter(out, list(records[0] if records else _ALWAYS), lineterminator="\n")
+        writer.writeheader()
+        writer.writerows(each | {"player": cell(each["player"])} for each in records)
+    elif not records:
+        out.write(f"Nobody has played in this {vantage.scope} yet.\n")
+    else:
+        out.write(
+            f"{'Rank':>5} {'Points':>7} {'Decay':>5}  {'Division':8} {'Won':>5} {'Drawn':>5} {'Lost':>5}  Player\n"
+        )
+        for each in records:
+            # The name goes last, so that wide letters spoil no column, and without a terminal's control codes.
+            name = "".join(filter(str.isprintable, each["player"]))
+            out.write(
+                f"{each['rank']:5} {each['points']:7.0f} {each['decay'] or '':5}  {each['division']:8} "
+                f"{each['wins']:5} {each['draws']:5} {each['losses']:5}  {name}\n"
+            )

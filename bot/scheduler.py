@@ -1,0 +1,37 @@
+"""Calls one function at start-up and then twice a minute. What is due lives in the database."""
+
+from collections.abc import Awaitable, Callable
+from datetime import UTC, datetime, timedelta
+
+from apscheduler.schedulers.asyncio import AsyncIOScheduler
+from apscheduler.triggers.cron import CronTrigger
+
+_LONGEST_WAIT = timedelta(minutes=1)
+# A tick that is still posting must not hold back the next, which has other ladders' posts.
+_OVERLAPPING_TICKS = 20
+
+
+class Scheduler(AsyncIOScheduler):  # type: ignore[misc]
+    def __init__(self, tick: Callable[[], Awaitable[None]]) -> None:
+        super().__init__(timezone=UTC)
+        self._tick = tick
+
+    def begin(self) -> None:
+        self.add_job(
+            self._tick,
+            CronTrigger(second="0,30", timezone=UTC),
+            id="tick",
+            next_run_time=datetime.now(UTC),
+            # By default a job that is a second late is dropped.
+            misfire_grace_time=None,
+            coalesce=True,
+            max_instances=_OVERLAPPING_TICKS,
+        )
+        self.start()
+
+    def wakeup(self) -> None:
+        # If the clock has gone back, APScheduler would sleep until it shows the old time again.
+        job, now = self.get_job("tick"), datetime.now(UTC)
+        if job and job.next_run_time and job.next_run_time > now + _LONGEST_WAIT:
+            job.modify(next_run_time=now)
+        super().wakeup()

@@ -1,0 +1,64 @@
+"""What every use case is given: the database, the clock, and who is asking."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import AsyncIterator, Callable, Hashable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from cachetools import LRUCache
+
+from bot.ladder.refusal import Refusal
+from db.connection import Database
+from db.schema import UnusableDatabase
+
+Clock = Callable[[], float]
+# Told how many more entries are done.
+Progress = Callable[[int], None]
+
+# About 20 MB of standings.
+_CACHED_ROWS = 40_000
+
+
+class App:
+    def __init__(self, path: Path, clock: Clock) -> None:
+        self.db = Database(path)
+        self._clock = clock
+        # Every key holds a version or stamp from the database, so another process's writes are seen.
+        self.ladders: LRUCache[tuple[int, int], Any] = LRUCache(4096)
+        self.boards: LRUCache[Hashable, Any] = LRUCache(_CACHED_ROWS, lambda rows: min(len(rows), 10_000) + 5)
+        self.rebuilding: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
+
+    async def open(self) -> None:
+        try:
+            await self.db.open()
+        except UnusableDatabase as error:
+            raise Refusal(str(error)) from None
+
+    def now(self) -> int:
+        return int(self._clock())
+
+
+@asynccontextmanager
+async def opened(path: Path, clock: Clock) -> AsyncIterator[App]:
+    app = App(path, clock)
+    try:
+        await app.open()
+        yield app
+    finally:
+        await app.db.close()
+
+
+@dataclass(frozen=True, slots=True)
+class Actor:
+    """The member behind a command or a button."""
+
+    guild_id: int
+    id: int
+    name: str
+    is_manager: bool = False
+    roles: frozenset[int] = frozenset()
+    # The channel, then its parent if it is a thread.
+    channels: tuple[int, ...] = ()

@@ -1,0 +1,82 @@
+"""A ladder's log, between the database's rows and the rules' matches."""
+
+from collections.abc import AsyncIterator, Iterable
+from itertools import groupby
+from operator import itemgetter
+from typing import NamedTuple, cast
+
+from bot.ladder.matches import Match, Side
+from bot.ladder.refusal import Refusal
+from bot.services.ladders import Ladder
+from db import matches
+from db.connection import Session
+from db.matches import END, START, MatchRow, Position, Seat, Status, Stored
+
+# Reading, rating or writing this many matches takes a small fraction of a second.
+CHUNK = 2000
+
+
+class Entry(NamedTuple):
+    number: int
+    match: Match
+
+    @property
+    def position(self) -> Position:
+        return self.match.at, self.number
+
+
+def match_of(row: MatchRow, seats: list[Seat]) -> Match:
+    sides = []
+    for _, grouped in groupby(seats, itemgetter(0)):
+        _, players, places, scores, forfeits, kills, deaths = zip(*grouped, strict=True)
+        frags = () if kills[0] is None else tuple(zip(kills, deaths, strict=True))
+        sides.append(Side(players, places[0], scores[0], bool(forfeits[0]), frags))
+    return Match(
+        row.played_at, tuple(sides), bool(row.abandoned), row.event, row.event_value, row.mode, row.target
+    )
+
+
+def stored(number: int, match: Match, status: Status) -> Stored:
+    row = MatchRow(
+        number, match.at, status, match.abandoned, match.event, match.event_value, match.mode, match.target
+    )
+    seats: list[Seat] = [
+        (index, cast(int, player), side.place, side.score, side.forfeit, kills, deaths)
+        for index, side in enumerate(match.sides)
+        for player, (kills, deaths) in zip(
+            side.players, side.frags or [(None, None)] * len(side.players), strict=True
+        )
+    ]
+    return row, seats
+
+
+async def get(tx: Session, ladder: Ladder, number: int) -> tuple[MatchRow, Match]:
+    found = await matches.by_numbers(tx, ladder.id, ladder.imports, [number])
+    if not found:
+        raise Refusal(f"There is no match #{number} on {ladder.name}.")
+    return found[0][0], match_of(*found[0])
+
+
+def counted(found: Iterable[Stored]) -> list[Entry]:
+    """The matches that move ratings."""
+    return [
+        Entry(row.number, match_of(row, seats))
+        for row, seats in found
+        if row.status == "confirmed" and not row.abandoned
+    ]
+
+
+async def chunk(
+    tx: Session, ladder: Ladder, since: Position, until: Position = END
+) -> tuple[list[Stored], Position]:
+    """The next stretch of matches of any status, and where the one after it begins."""
+    found = await matches.in_order(tx, ladder.id, ladder.imports, since, until, CHUNK + 1)
+    return found[:CHUNK], found[CHUNK][0].position if len(found) > CHUNK else until
+
+
+async def chunks(
+    tx: Session, ladder: Ladder, since: Position = START, until: Position = END
+) -> AsyncIterator[list[Stored]]:
+    while since < until:
+        found, since = await chunk(tx, ladder, since, until)
+        yield found

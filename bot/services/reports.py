@@ -1,0 +1,177 @@
+"""A player reports a result."""
+
+import re
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from bot.files.results import Person
+from bot.files.texts import folded
+from bot.ladder import typed_results
+from bot.ladder.matches import Match, Side
+from bot.ladder.refusal import Refusal
+from bot.ladder.typed_results import DuelResult
+from bot.services import decisions, ladders, log, proposals, roster
+from bot.services.app import Actor, App
+from bot.services.changes import Change, commit
+from bot.services.ladders import Ladder
+from bot.services.typed_times import typed_time
+from db import ladders as ladder_rows
+from db import matches, players, responses
+from db.connection import Session
+from db.matches import MatchRow
+
+BACKDATE_DAYS = 7
+# How far apart two reports can be and still be taken for one game.
+_SAME_GAME_WAITING = 24 * 3600
+_SAME_GAME_CONFIRMED = 3 * 3600
+
+
+class Duel(NamedTuple):
+    opponent: roster.Who
+    result: DuelResult
+    score: str | None
+
+
+class Group(NamedTuple):
+    standings: str
+    # The names of the members that the text mentions, by Discord id.
+    members: Mapping[int, str]
+    abandoned: bool = False
+
+
+class Report(NamedTuple):
+    result: Duel | Group
+    played: str | None = None
+
+
+class Reported(NamedTuple):
+    ladder: Ladder
+    number: int
+    # Set if this was taken for someone else's report of that match: the way to say that it was a rematch.
+    rematch: int | None = None
+
+
+async def report(app: App, actor: Actor, ladder_name: str | None, told: Report) -> Reported:
+    async with app.db.write() as tx:
+        ladder = await ladders.find_or_start(app, tx, actor, ladder_name)
+        match = await read_match(app, tx, actor, ladder, told)
+        me = await players.by_discord_id(tx, ladder.id, actor.id)
+        if not ladder.is_moderator(actor):
+            if me is None or match.side_of(me.id) is None:
+                raise Refusal("You can only report a game that you played in. Ask one of its players.")
+            if ladder.calendar.day(app.now()) - ladder.calendar.day(match.at) > BACKDATE_DAYS:
+                raise Refusal(f"That is more than {BACKDATE_DAYS} days ago. Ask a moderator to add it.")
+        twin = await _twin(tx, ladder, me.id, match, is_dated=told.played is not None) if me else None
+        if me is None or twin is None:
+            return Reported(ladder, await _enter(app, tx, actor, ladder, match))
+        rematch = await proposals.make(app, tx, ladder.id, actor, "rematch", {"match": match})
+
+    async def agree(change: Change) -> None:
+        await decisions.agree(change, twin.number, me.id)
+
+    await commit(app, ladder.id, actor, agree)
+    return Reported(ladder, twin.number, rematch)
+
+
+async def report_rematch(app: App, actor: Actor, ladder_id: int, proposal_id: int) -> Reported:
+    async with app.db.write() as tx:
+        ladder = await ladders.load(app, tx, ladder_id, actor)
+        author, proposed = await proposals.take(tx, ladder_id, proposal_id, "rematch")
+        if author != actor.id:
+            raise Refusal("That was someone else's report.")
+        return Reported(ladder, await _enter(app, tx, actor, ladder, match_from_json(proposed["match"])))
+
+
+def match_from_json(fields: list[Any]) -> Match:
+    at, sides, *rest = fields
+    return Match(
+        at,
+        tuple(
+            Side(tuple(who), place, score, ff, tuple(map(tuple, frags)))
+            for who, place, score, ff, frags in sides
+        ),
+        *rest,
+    )
+
+
+async def read_match(app: App, tx: Session, actor: Actor, ladder: Ladder, told: Report) -> Match:
+    """The match that was typed, with its members enrolled."""
+    result, order = told.result, ladder.settings.score_order
+    if isinstance(result, Duel):
+        me = await roster.enrol(tx, ladder, Person(actor.name, actor.id))
+        them = await roster.enrol(tx, ladder, result.opponent)
+        sides = typed_results.duel(me.id, them.id, result.result, result.score, order)
+        abandoned = result.result == "abandoned"
+    else:
+        sides, abandoned = await _group(tx, ladder, result), result.abandoned
+        if abandoned:
+            sides = tuple(Side(side.players, 1) for side in sides)
+    at = app.now() if told.played is None else typed_time(told.played, ladder.calendar, app.now())
+    return Match(at, sides, abandoned)
+
+
+async def _group(tx: Session, ladder: Ladder, group: Group) -> tuple[Side, ...]:
+    words = {folded(word) for word in re.split(r"[@,;>=\n]", group.standings)}
+    names = {folded(row.name) for row in await players.by_names(tx, ladder.id, words)}
+    typed = typed_results.group(
+        group.standings, ladder.settings.score_order, lambda text: folded(text) in names
+    )
+    seen: set[int] = set()
+    sides = []
+    for side in typed:
+        ids = []
+        for who in side.players:
+            if isinstance(who, int):
+                row = await roster.enrol(
+                    tx, ladder, Person(group.members[who], who) if who in group.members else f"<@{who}>"
+                )
+            else:
+                row = await roster.find(tx, ladder, str(who))
+            if row.id in seen:
+                raise Refusal(f"{row.name} is in there twice. Each player is on one side, once.")
+            seen.add(row.id)
+            ids.append(row.id)
+        sides.append(side._replace(players=tuple(ids)))
+    return tuple(sides)
+
+
+async def _enter(app: App, tx: Session, actor: Actor, ladder: Ladder, match: Match) -> int:
+    number = await ladder_rows.take_numbers(tx, ladder.id, 1)
+    row, seats = log.stored(number, match, "pending")
+    reporter = await roster.enrol(tx, ladder, Person(actor.name, actor.id))
+    await matches.add(tx, ladder.id, [(row._replace(reporter_id=reporter.id, reported_at=app.now()), seats)])
+    return number
+
+
+async def _twin(tx: Session, ladder: Ladder, me: int, match: Match, *, is_dated: bool) -> MatchRow | None:
+    """Someone else's report of what looks like this game, which this player has not yet answered."""
+    if match.side_of(me) is None:
+        return None
+    near = await matches.around(
+        tx, ladder.id, me, match.at - _SAME_GAME_WAITING, match.at + _SAME_GAME_WAITING
+    )
+    for row, seats in near:
+        if row.reporter_id == me or not same_result(match, log.match_of(row, seats)):
+            continue
+        same_day = ladder.calendar.day(row.played_at) == ladder.calendar.day(match.at)
+        apart = min(abs(match.at - at) for at in (row.played_at, row.reported_at or row.played_at))
+        is_near = same_day if is_dated else row.status != "confirmed" or apart <= _SAME_GAME_CONFIRMED
+        if is_near and all(
+            said.player_id != me for said in await responses.of_match(tx, ladder.id, row.number)
+        ):
+            return row
+    return None
+
+
+def same_result(one: Match, other: Match) -> bool:
+    """The same sides in the same places, and the same scores where both have them."""
+    ours, theirs = ({frozenset(side.players): side for side in match.sides} for match in (one, other))
+    return (
+        one.abandoned == other.abandoned
+        and ours.keys() == theirs.keys()
+        and all(
+            side.place == theirs[who].place
+            and (None in (side.score, theirs[who].score) or side.score == theirs[who].score)
+            for who, side in ours.items()
+        )
+    )

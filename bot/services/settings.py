@@ -1,0 +1,77 @@
+"""Changing a ladder's settings. One that ratings depend on is previewed first."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from bot.ladder.settings import FIELDS
+from bot.services import ladders, proposals
+from bot.services.app import Actor, App
+from bot.services.changes import Change, commit, rehearse
+from bot.services.ladders import Ladder, require_manager
+from bot.services.previews import Preview, preview
+from bot.services.setting_values import with_value
+from db import history
+from db import ladders as ladder_rows
+from db.matches import START
+
+
+class SettingChange(NamedTuple):
+    ladder: Ladder
+    name: str
+    before: object
+    after: object
+    # While the change waits for Apply.
+    proposal: int | None = None
+    preview: Preview | None = None
+
+
+async def request(app: App, actor: Actor, ladder_id: int, name: str, text: str) -> SettingChange:
+    """Make the change, or propose it if there is a history that it would replay."""
+    require_manager(actor)
+
+    async def edit(change: Change) -> SettingChange:
+        return await _set(app, change, name, text)
+
+    async with app.db.read() as tx:
+        ladder = await ladders.load(app, tx, ladder_id, actor)
+        has_history = await history.first_at(tx, ladder.generation, START[0]) is not None
+    before, after = (
+        getattr(each, name) for each in (ladder.settings, with_value(ladder.settings, name, text))
+    )
+    if before == after or not (has_history and FIELDS[name].metadata["replays"]):
+        return await commit(app, ladder_id, actor, edit)
+    moves = await preview(app, await rehearse(app, ladder_id, actor, edit))
+    async with app.db.write() as tx:
+        proposal = await proposals.make(app, tx, ladder_id, actor, "setting", {"name": name, "text": text})
+    return SettingChange(ladder, name, before, after, proposal, moves)
+
+
+async def apply(app: App, actor: Actor, ladder_id: int, proposal_id: int) -> SettingChange:
+    require_manager(actor)
+
+    async def edit(change: Change) -> SettingChange:
+        _, proposed = await proposals.take(change.tx, ladder_id, proposal_id, "setting")
+        return await _set(app, change, proposed["name"], proposed["text"])
+
+    return await commit(app, ladder_id, actor, edit)
+
+
+async def _set(app: App, change: Change, name: str, text: str) -> SettingChange:
+    tx, ladder = change.tx, change.ladder
+    settings = with_value(ladder.settings, name, text)
+    before, after = getattr(ladder.settings, name), getattr(settings, name)
+    if before != after and FIELDS[name].metadata["replays"]:
+        change.replay_from(START)
+    if name == "seasons" and before != after:
+        first = await history.first_at(tx, ladder.generation, START[0])
+        if first is not None:
+            calendar = ladder.calendar
+            changed = calendar.under(settings.seasons, calendar.day(first), calendar.day(app.now()))
+            await ladder_rows.set_seasons(tx, ladder.id, changed.fixed)
+    if name == "channel" and after is not None:
+        for other in await ladders.of_guild(app, tx, ladder.guild_id):
+            if other.settings.channel == after:
+                await ladders.save(app, tx, other, replace(other.settings, channel=None))
+    if name == "board_channel":
+        await ladder_rows.mark_used(tx, ladder.id)
+    return SettingChange(await ladders.save(app, tx, ladder, settings), name, before, after)

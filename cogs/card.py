@@ -1,0 +1,133 @@
+"""The card's buttons, and keeping every copy of a card up to date."""
+
+import logging
+from collections.abc import Awaitable, Sequence
+
+import discord
+
+from bot.client import Topseed
+from bot.services import cards, decisions
+from bot.services.cards import Card
+from cogs.kit import text
+from cogs.kit.answering import Interaction, actor_of, answer
+from cogs.kit.buttons import GO, PLAIN, STOP, action
+from cogs.kit.screens import Screen, Upload, note, postable
+from cogs.views.card import card_embed
+
+log = logging.getLogger(__name__)
+
+# Enough for a sentence or two, and the card stays short.
+_REASON_LENGTH = 300
+_MOST_PINGS = 50
+
+
+def card_screen(card: Card) -> Screen:
+    ids = card.ladder.id, card.row.number
+    buttons = [
+        confirm.button("Confirm", GO, *ids),
+        dispute.button("Dispute", STOP, *ids),
+        cancel.button("Cancel", PLAIN, *ids),
+    ]
+    return Screen(card_embed(card), buttons=buttons if card.is_waiting else ())
+
+
+def first_screen(interaction: Interaction, card: Card, proof: Sequence[Upload]) -> Screen:
+    """A new report's card. The proof is uploaded again, since the reporter's own copy expires."""
+    client, screen = interaction.client, card_screen(card)
+    screen.uploads = proof
+    if card.ladder.settings.confirmation == "opponent":
+        others = [side for side in card.match.sides if card.row.reporter_id not in side.players]
+        members = [card.people[player].discord_id for side in others for player in side.players]
+        screen.pings = [discord.Object(member) for member in members if member][:_MOST_PINGS]
+        screen.content = " ".join(f"<@{ping.id}>" for ping in screen.pings) or None
+
+    async def spread(message_id: int) -> None:
+        if message_id and interaction.channel_id:
+            await cards.remember(client.app, card, interaction.channel_id, message_id)
+        review = card.ladder.settings.review_channel
+        if review != interaction.channel_id and (
+            channel := await postable(client, card.ladder.guild_id, review)
+        ):
+            copy = card_screen(card)
+            copy.uploads = proof
+            try:
+                sent = await channel.send(**copy.for_sending())
+            except discord.HTTPException as error:
+                log.warning("Could not post a report for review: %s", error)
+            else:
+                await cards.remember(client.app, card, channel.id, sent.id)
+                # It may have been decided while this copy was on its way.
+                await refresh(client, card.ladder.id, card.row.number, showing=card, on=(message_id, sent.id))
+
+    screen.then = spread
+    return screen
+
+
+async def refresh(
+    client: Topseed, ladder_id: int, number: int, showing: Card | None = None, on: Sequence[int] = ()
+) -> None:
+    """Bring every copy of a card up to date, given that some already show a known state."""
+    card = await cards.card(client.app, None, ladder_id, number)
+    current = on if showing and (showing.row, showing.said) == (card.row, card.said) else ()
+    for channel_id, message_id in card.messages:
+        if message_id not in current:
+            message = client.get_partial_messageable(channel_id).get_partial_message(message_id)
+            try:
+                await message.edit(**card_screen(card).for_editing())
+            except discord.HTTPException as error:
+                log.warning("Could not update a card of match %d on ladder %d: %s", number, ladder_id, error)
+
+
+async def _decided(
+    interaction: Interaction, ladder_id: int, number: int, deciding: Awaitable[None]
+) -> Screen:
+    client = interaction.client
+    try:
+        await deciding
+    except decisions.Settled as settled:
+        screen = note(text.plain(str(settled)))
+        screen.then = lambda _: refresh(client, ladder_id, number)
+        return screen
+    card = await cards.card(client.app, None, ladder_id, number)
+    screen = card_screen(card)
+    screen.replaces = True
+    # Answers to two presses can cross, so that the older state lands last.
+    if card.is_waiting or any(
+        interaction.message is None or each != interaction.message.id for _, each in card.messages
+    ):
+        screen.then = lambda message_id: refresh(client, ladder_id, number, showing=card, on=[message_id])
+    return screen
+
+
+@action("confirm")
+async def confirm(interaction: Interaction, ladder_id: int, number: int) -> Screen:
+    deciding = decisions.confirm(interaction.client.app, actor_of(interaction), ladder_id, number)
+    return await _decided(interaction, ladder_id, number, deciding)
+
+
+@action("cancel")
+async def cancel(interaction: Interaction, ladder_id: int, number: int) -> Screen:
+    deciding = decisions.cancel(interaction.client.app, actor_of(interaction), ladder_id, number)
+    return await _decided(interaction, ladder_id, number, deciding)
+
+
+@action("dispute")
+async def dispute(interaction: Interaction, ladder_id: int, number: int) -> discord.ui.Modal:
+    await decisions.dispute(interaction.client.app, actor_of(interaction), ladder_id, number, None)
+    return DisputeForm(ladder_id, number)
+
+
+class DisputeForm(discord.ui.Modal):
+    def __init__(self, ladder_id: int, number: int) -> None:
+        super().__init__(title=f"Dispute match #{number}", timeout=900)
+        self._ids = ladder_id, number
+        self._reason: discord.ui.TextInput[DisputeForm] = discord.ui.TextInput(
+            custom_id="reason", style=discord.TextStyle.paragraph, max_length=_REASON_LENGTH
+        )
+        self.add_item(discord.ui.Label(text="What is wrong with it?", component=self._reason))
+
+    async def on_submit(self, interaction: Interaction) -> None:  # type: ignore[override]
+        deciding = decisions.dispute(
+            interaction.client.app, actor_of(interaction), *self._ids, self._reason.value
+        )
+        await answer(interaction, _decided(interaction, *self._ids, deciding))

@@ -1,0 +1,121 @@
+"""Answering an interaction exactly once and in time, whatever the work does."""
+
+import asyncio
+import logging
+import sqlite3
+from collections.abc import Callable, Coroutine
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec
+
+import discord
+
+from bot.client import Topseed
+from bot.ladder.refusal import Refusal
+from bot.services.app import Actor
+from cogs.kit import text
+from cogs.kit.screens import Screen, note
+
+log = logging.getLogger(__name__)
+
+P = ParamSpec("P")
+Interaction = discord.Interaction[Topseed]
+Work = Coroutine[Any, Any, Screen | discord.ui.Modal]
+
+# Discord waits three seconds. Deferring costs a request, so only slow work does it.
+PATIENCE = 1.5
+
+_TROUBLES = {
+    "SQLITE_BUSY": "The database is busy, so nothing was changed. Try again in a moment.",
+    "SQLITE_FULL": "The bot's disk is full, so nothing was changed. Tell whoever hosts it.",
+}
+
+
+def actor_of(interaction: Interaction) -> Actor:
+    user, channel = interaction.user, interaction.channel
+    if interaction.guild_id is None or not isinstance(user, discord.Member):
+        raise Refusal("Topseed works in a server, not in direct messages.")
+    channels = (interaction.channel_id, channel.parent_id if isinstance(channel, discord.Thread) else None)
+    return Actor(
+        interaction.guild_id,
+        user.id,
+        user.display_name,
+        interaction.permissions.manage_guild or interaction.permissions.administrator,
+        frozenset(role.id for role in user.roles),
+        tuple(filter(None, channels)),
+    )
+
+
+def answered(
+    *, private: bool = False
+) -> Callable[
+    [Callable[Concatenate[Interaction, P], Work]],
+    Callable[Concatenate[Interaction, P], Coroutine[Any, Any, None]],
+]:
+    """Lets a command return its screen. `private` is what that screen will most likely be."""
+
+    def decorate(
+        command: Callable[Concatenate[Interaction, P], Work],
+    ) -> Callable[Concatenate[Interaction, P], Coroutine[Any, Any, None]]:
+        @wraps(command)
+        async def answering(interaction: Interaction, /, *args: P.args, **kwargs: P.kwargs) -> None:
+            await answer(interaction, command(interaction, *args, **kwargs), private=private)
+
+        return answering
+
+    return decorate
+
+
+async def answer(interaction: Interaction, work: Work, *, private: bool = False) -> None:
+    task = asyncio.create_task(_outcome(work))
+    try:
+        if not (await asyncio.wait([task], timeout=PATIENCE))[0]:
+            await interaction.response.defer(ephemeral=private)
+        screen = await task
+        if isinstance(screen, discord.ui.Modal):
+            if not interaction.response.is_done():
+                await interaction.response.send_modal(screen)
+                return
+            screen = note("That took too long. Press the button again.")
+        message_id = await _deliver(interaction, screen, private)
+    except (discord.HTTPException, OSError) as error:
+        # A fault in the request is ours; anything else is Discord's or the network's.
+        is_ours = isinstance(error, discord.HTTPException) and error.status == 400
+        log.log(logging.ERROR if is_ours else logging.WARNING, "Could not answer an interaction: %s", error)
+        screen, message_id = await task, 0
+    if isinstance(screen, Screen) and screen.then:
+        try:
+            await screen.then(message_id)
+        except Exception:
+            log.exception("The work after an answer failed")
+
+
+async def _outcome(work: Work) -> Screen | discord.ui.Modal:
+    try:
+        return await work
+    except Refusal as refusal:
+        return note(text.plain(str(refusal)))
+    except Exception as error:
+        log.exception("A command failed")
+        trouble = (
+            _TROUBLES.get(error.sqlite_errorname) if isinstance(error, sqlite3.OperationalError) else None
+        )
+        return note(trouble or "Something went wrong on my side. It is in the log of whoever hosts this bot.")
+
+
+async def _deliver(interaction: Interaction, screen: Screen, deferred_privately: bool) -> int:
+    response, pressed = interaction.response, interaction.message
+    if not response.is_done():
+        if screen.replaces and pressed:
+            await response.edit_message(**screen.for_editing())
+            return pressed.id
+        sent = await response.send_message(**screen.for_sending(), ephemeral=screen.private)
+        return sent.message_id or 0
+    if screen.replaces if pressed else screen.private == deferred_privately:
+        return (await interaction.edit_original_response(**screen.for_editing())).id
+    if not pressed:
+        # Deferring fixed who sees the reply, and a follow-up would only fill it in.
+        await interaction.edit_original_response(content="…")
+    message = await interaction.followup.send(**screen.for_sending(), ephemeral=screen.private, wait=True)
+    if not pressed:
+        await interaction.delete_original_response()
+    return int(message.id)

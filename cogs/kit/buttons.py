@@ -1,0 +1,62 @@
+"""Buttons that carry all they need in their id, and so work after any restart."""
+
+import re
+from collections.abc import Callable
+from typing import Any, Concatenate, Generic, ParamSpec, Self
+
+import discord
+
+from cogs.kit.answering import Interaction, Work, answer
+
+P = ParamSpec("P")
+
+_HANDLERS: dict[str, Callable[..., Work]] = {}
+
+
+class Press(discord.ui.DynamicItem[discord.ui.Button[Any]], template=r"ts:(?P<action>[a-z-]+)(?::[\w-]*)*"):
+    @classmethod
+    async def from_custom_id(
+        cls, _: discord.Interaction, item: discord.ui.Item[Any], __: re.Match[str], /
+    ) -> Self:
+        assert isinstance(item, discord.ui.Button)
+        return cls(item)
+
+    async def callback(self, interaction: Interaction) -> None:  # type: ignore[override]
+        _, name, *words = self.custom_id.split(":")
+        arguments = [int(word) if word.isdigit() else word or None for word in words]
+        await answer(interaction, _HANDLERS[name](interaction, *arguments))
+
+
+class Action(Generic[P]):
+    """What a button does. Its arguments are whole numbers, single words or None."""
+
+    def __init__(self, name: str, handler: Callable[Concatenate[Interaction, P], Work]) -> None:
+        self._name = name
+        _HANDLERS[name] = handler
+
+    def button(self, label: str, style: discord.ButtonStyle, *args: P.args, **_: P.kwargs) -> Press:
+        custom_id = ":".join(["ts", self._name, *("" if arg is None else str(arg) for arg in args)])
+        return Press(discord.ui.Button(label=label, style=style, custom_id=custom_id))
+
+
+def action(name: str) -> Callable[[Callable[Concatenate[Interaction, P], Work]], Action[P]]:
+    """The name is part of buttons that stay in channels for years, so it must never change."""
+    return lambda handler: Action(name, handler)
+
+
+def disabled(button: Press, *, when: bool) -> Press:
+    button.item.disabled = when
+    return button
+
+
+def is_own_message(interaction: Interaction) -> bool:
+    """Whether turning this message's pages disturbs nobody else."""
+    message = interaction.message
+    if message is None:
+        return False
+    asked = message.interaction_metadata
+    return message.flags.ephemeral or (asked is not None and asked.user.id == interaction.user.id)
+
+
+PRIMARY, PLAIN = discord.ButtonStyle.primary, discord.ButtonStyle.secondary
+GO, STOP = discord.ButtonStyle.success, discord.ButtonStyle.danger

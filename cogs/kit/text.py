@@ -1,0 +1,79 @@
+"""Names, numbers and dates as every message writes them."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from datetime import date
+
+import discord
+
+from bot.ladder.calendar import Calendar, Scope
+from bot.ladder.divisions import Division
+
+BLUE, GREEN, AMBER, RED, GREY = 0x4C8DF6, 0x3BA55D, 0xF0B232, 0xED4245, 0x80848E
+BADGES: dict[Division, str] = {"Bronze": "🥉", "Silver": "🥈", "Gold": "🥇", "Master": "👑"}
+
+DESCRIPTION_LIMIT = 4000
+FIELD_LIMIT = 1000
+# A Discord name has at most 32 letters; an imported one may have more.
+_LONGEST_NAME = 40
+
+# Whatever could begin a style, a link, a mention, an emoji, a heading or a list.
+_MARKUP = re.compile(r"[\\*_~`|\[\]<]|:(?=//|\w+:)|^[#>-]|(?<=^\d)\.", re.MULTILINE)
+_DIRECTION_CONTROLS = re.compile("[\u202a-\u202e\u2066-\u2069]")
+
+
+def plain(text: str) -> str:
+    """Users' text, to be shown as typed."""
+    return discord.utils.escape_mentions(_MARKUP.sub(r"\\\g<0>", _DIRECTION_CONTROLS.sub("", text)))
+
+
+def short(text: str, limit: int = _LONGEST_NAME) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= limit else f"{text[: limit - 1]}…"
+
+
+def name(text: str) -> str:
+    shown = plain(short(text))
+    # Without isolation a right-to-left name pulls the numbers beside it out of order.
+    is_right_to_left = any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in shown)
+    return f"\u2068{shown}\u2069" if is_right_to_left else shown
+
+
+def listed(words: Iterable[str]) -> str:
+    *others, last = words
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def count(number: int, thing: str, plural: str | None = None) -> str:
+    return f"{number:,} {thing if number == 1 else plural or thing + 's'}"
+
+
+def score(value: float) -> str:
+    return f"{value:.13g}".replace("-", "−")
+
+
+def day(ordinal: int, *, weekday: bool = False) -> str:
+    when = date.fromordinal(ordinal)
+    return f"{f'{when:%a} ' if weekday else ''}{when.day} {when:%b} {when.year}"
+
+
+def scope(calendar: Calendar, which: Scope, on: int) -> str:
+    if which != "season":
+        return "Lifetime" if which == "lifetime" else f"Year {date.fromordinal(on).year}"
+    first, last = map(date.fromordinal, calendar.season(on))
+    if first.year == date.min.year or last.year == date.max.year:
+        return "Season"
+    if first.year != last.year:
+        return f"Season {first:%b %Y}–{last:%b %Y}"
+    return f"Season {first:%b}{f'–{last:%b}' if last.month != first.month else ''} {last.year}"
+
+
+def fitted(lines: list[str], limit: int = DESCRIPTION_LIMIT) -> str:
+    """As many whole lines as Discord takes, and how many were left out."""
+    room = limit - len("\n…and 99,999 more")
+    for index, line in enumerate(lines):
+        room -= len(line) + 1
+        if room < 0:
+            return "\n".join([*lines[:index], f"…and {len(lines) - index:,} more"])
+    return "\n".join(lines)

@@ -1,0 +1,123 @@
+"""/leaderboard: a board, a page at a time."""
+
+from math import ceil
+from typing import Literal
+
+from discord import app_commands
+
+from bot.charts.specs import RankChart
+from bot.client import Topseed
+from bot.ladder.board import Standing, leaderboard
+from bot.ladder.calendar import Scope
+from bot.ladder.refusal import Refusal
+from bot.services import boards, roster
+from bot.services.boards import Board
+from bot.services.typed_times import typed_day
+from cogs.kit import text
+from cogs.kit.answering import Interaction, actor_of, answered
+from cogs.kit.buttons import PLAIN, action, disabled, is_own_message
+from cogs.kit.options import Short, context, who, with_ladder
+from cogs.kit.screens import Screen, with_chart
+from cogs.views.board import board_embed
+
+Section = Literal["Master", "Gold", "Silver", "Bronze", "everyone"]
+
+PAGE = 10
+
+
+@app_commands.command(name="leaderboard")
+@with_ladder
+@answered()
+async def leaderboard_command(
+    interaction: Interaction,
+    scope: Scope | None = None,
+    division: Section | None = None,
+    live: bool = False,
+    date: Short | None = None,
+    ladder: Short | None = None,
+) -> Screen:
+    """Show the leaderboard as of the last midnight
+
+    Args:
+        scope: Which rating, if not the main one
+        division: One division, or everyone
+        live: Include today's games
+        date: An earlier day, like 2026-03-31
+    """
+    app = interaction.client.app
+    actor, found = await context(interaction, ladder)
+    if live and date:
+        raise Refusal("A board is either live or from an earlier date. Leave one of the two out.")
+    day: int | Literal["live", "daily"] = "live" if live else "daily"
+    if date:
+        day = typed_day(date, found.calendar.day(app.now()))
+    return await board_screen(
+        interaction.client, await boards.board(app, actor, found.id, scope, day), division
+    )
+
+
+def _rows(board: Board, section: Section | None) -> list[Standing]:
+    rows = board.ranking.rows
+    if section is None:
+        return leaderboard(rows)
+    return rows if section == "everyone" else [row for row in rows if row.division == section]
+
+
+async def board_screen(
+    client: Topseed, board: Board, section: Section | None = None, page: int = 0, marked: object = None
+) -> Screen:
+    rows, vantage, ladder = _rows(board, section), board.ranking.vantage, board.ladder
+    pages = max(1, ceil(len(rows) / PAGE))
+    page = min(page, pages - 1)
+    shown = rows[page * PAGE : (page + 1) * PAGE]
+    screen = Screen(board_embed(board, shown, section, (page, pages), marked))
+    if board.ranking.rows:
+        # A live board's buttons carry no day, so that they stay live.
+        view = ladder.id, vantage.scope, vantage.day if vantage.now is None else None, section
+        if pages > 1:
+            screen.buttons = [
+                disabled(turn.button("◀", PLAIN, *view, max(0, page - 1)), when=page == 0),
+                disabled(turn.button("▶", PLAIN, *view, page + 1), when=page == pages - 1),
+            ]
+        screen.buttons = [*screen.buttons, find_me.button("Find me", PLAIN, *view)]
+    chart = None
+    if shown and not page:
+        trail = await boards.trail(client.app, board, shown)
+        period = text.scope(ladder.calendar, vantage.scope, vantage.day)
+        chart = RankChart("Rank, day by day", f"{period} · {ladder.name}", *trail) if trail.days else None
+    return await with_chart(client, screen, chart)
+
+
+async def _turned(
+    interaction: Interaction, board: Board, section: Section | None, page: int, marked: object = None
+) -> Screen:
+    screen = await board_screen(interaction.client, board, section, page, marked)
+    screen.private, screen.replaces = True, is_own_message(interaction)
+    return screen
+
+
+@action("board")
+async def turn(
+    interaction: Interaction,
+    ladder_id: int,
+    scope: Scope,
+    day: int | None,
+    section: Section | None,
+    page: int,
+) -> Screen:
+    board = await boards.board(interaction.client.app, actor_of(interaction), ladder_id, scope, day or "live")
+    return await _turned(interaction, board, section, page)
+
+
+@action("board-me")
+async def find_me(
+    interaction: Interaction, ladder_id: int, scope: Scope, day: int | None, section: Section | None
+) -> Screen:
+    app = interaction.client.app
+    board = await boards.board(app, actor_of(interaction), ladder_id, scope, day or "live")
+    mine = board.ranking.by_player.get((await roster.look_up(app, board.ladder, who(interaction.user))).id)
+    if mine is None:
+        raise Refusal("You aren't on this board. /rank shows where you stand now.")
+    if mine not in _rows(board, section):
+        section = "everyone"
+    return await _turned(interaction, board, section, _rows(board, section).index(mine) // PAGE, mine.player)

@@ -1,0 +1,44 @@
+"""Everything that the bot offers, in one list."""
+
+import logging
+from typing import Any
+
+import discord
+from discord import app_commands
+
+from bot.client import Topseed
+from cogs import daily_post, leaderboard, pending, rank, report, settings
+from cogs.help import help_command
+from cogs.kit import groups
+from cogs.kit.buttons import Press
+
+log = logging.getLogger(__name__)
+
+COMMANDS: list[app_commands.Command[Any, ..., None] | app_commands.Group] = [
+    report.report,
+    report.report_group,
+    rank.rank,
+    leaderboard.leaderboard_command,
+    help_command,
+    groups.match,
+    groups.ladder,
+]
+# Importing these adds their subcommands to the groups.
+SUBCOMMANDS = (pending, settings)
+
+
+def setup(client: Topseed) -> None:
+    for command in COMMANDS:
+        client.tree.add_command(command)
+    client.add_dynamic_items(Press)
+    client.tree.error(_not_dispatched)
+    client.jobs.append(daily_post.post_due)
+
+
+async def _not_dispatched(interaction: discord.Interaction, error: app_commands.AppCommandError) -> None:
+    """Commands answer their own errors, so this one never reached its command."""
+    log.warning("Could not dispatch a command: %s", error)
+    if not interaction.response.is_done():
+        await interaction.response.send_message(
+            "That command has changed. Reload Discord and try again.", ephemeral=True
+        )

@@ -1,0 +1,94 @@
+"""/match pending: what waits for a moderator."""
+
+import discord
+
+from bot.services import cards, decisions
+from bot.services.app import Actor
+from bot.services.cards import Card
+from cogs.card import card_screen, refresh
+from cogs.kit import groups, text
+from cogs.kit.answering import Interaction, actor_of, answered
+from cogs.kit.buttons import GO, PLAIN, action
+from cogs.kit.options import Short, context, with_ladder
+from cogs.kit.screens import Screen
+from cogs.views.card import cautions
+from cogs.views.matches import headline
+
+# Every line of a page fits, so that nothing is confirmed unseen.
+_PAGE = 10
+
+
+@groups.match.command()
+@with_ladder
+@answered(private=True)
+async def pending(interaction: Interaction, ladder: Short | None = None) -> Screen:
+    """List the reports that wait, and confirm the undisputed ones together"""
+    actor, found = await context(interaction, ladder)
+    return await _listing(interaction, actor, found.id, 0)
+
+
+async def _listing(interaction: Interaction, actor: Actor, ladder_id: int, first: int) -> Screen:
+    found, total = await cards.waiting(interaction.client.app, actor, ladder_id, first, _PAGE + 1)
+    page = found[:_PAGE]
+    embed = discord.Embed(
+        title=f"{text.count(total, 'report waits', 'reports wait')}" if total else "Nothing waits",
+        description="\n".join(map(_line, page)) or None,
+        colour=text.AMBER if total else text.GREEN,
+    )
+    buttons = []
+    if undisputed := [card.row.number for card in page if card.row.status == "pending"]:
+        label = f"Confirm {len(undisputed)} undisputed"
+        buttons.append(confirm_all.button(label, GO, ladder_id, undisputed[0], undisputed[-1]))
+    if first:
+        buttons.append(turn.button("First page", PLAIN, ladder_id, 0))
+    if found[_PAGE:]:
+        buttons.append(turn.button("Next page", PLAIN, ladder_id, found[_PAGE].row.number))
+    buttons += [show.button(f"#{card.row.number}", PLAIN, ladder_id, card.row.number) for card in page]
+    return Screen(embed, buttons=buttons, private=True, replaces=True)
+
+
+def _line(card: Card) -> str:
+    marks = [text.day(card.ladder.calendar.day(card.match.at))]
+    if card.row.status == "disputed":
+        marks.append("⚠️ **disputed**")
+    elif any(said.agrees for said in card.said):
+        marks.append("👍 agreed")
+    if cautions(card):
+        marks.append("🔎 **see its card first**")
+    return f"`#{card.row.number}` {headline(card.match, card.people)}\n-# {' · '.join(marks)}"
+
+
+@action("pending")
+async def turn(interaction: Interaction, ladder_id: int, first: int) -> Screen:
+    return await _listing(interaction, actor_of(interaction), ladder_id, first)
+
+
+@action("card")
+async def show(interaction: Interaction, ladder_id: int, number: int) -> Screen:
+    """A private copy of a card, which also serves if the first was deleted."""
+    card = await cards.card(interaction.client.app, actor_of(interaction), ladder_id, number)
+    screen = card_screen(card)
+    screen.private = True
+    for channel_id, message_id in card.messages[:1]:
+        screen.content = (
+            f"Reported at https://discord.com/channels/{card.ladder.guild_id}/{channel_id}/{message_id}"
+        )
+    return screen
+
+
+@action("confirm-all")
+async def confirm_all(interaction: Interaction, ladder_id: int, first: int, last: int) -> Screen:
+    client, actor = interaction.client, actor_of(interaction)
+    batch = await decisions.confirm_undisputed(client.app, actor, ladder_id, first, last)
+    screen = await _listing(interaction, actor, ladder_id, 0)
+    screen.content = f"Confirmed {text.count(len(batch.confirmed), 'match', 'matches')}."
+    if batch.left:
+        own = text.listed(f"#{number}" for number in batch.left)
+        screen.content += f" You played in {own}: that needs another moderator, or the other side's Confirm."
+
+    async def refresh_all(_: int) -> None:
+        for number in batch.confirmed:
+            await refresh(client, ladder_id, number)
+
+    screen.then = refresh_all
+    return screen

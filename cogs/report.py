@@ -1,0 +1,112 @@
+"""/report and /report-group."""
+
+import mimetypes
+
+import discord
+from discord import app_commands
+
+from bot.ladder.refusal import Refusal
+from bot.ladder.typed_results import DuelResult
+from bot.services import cards, reports
+from bot.services.reports import Duel, Group, Report
+from cogs.card import first_screen, refresh
+from cogs.kit.answering import Interaction, actor_of, answered
+from cogs.kit.buttons import PRIMARY, action
+from cogs.kit.options import Long, Short, mentioned, who, with_ladder
+from cogs.kit.screens import Screen, Upload, note
+
+# The most that a bot may upload to any server.
+_PROOF_BYTES = 10 * 2**20
+
+_shared_options = app_commands.describe(
+    played="When, if not just now: yesterday, Friday, 2026-03-31 18:30",
+    proof="A screenshot of the result",
+)
+
+
+@app_commands.command()
+@with_ladder
+@_shared_options
+@answered()
+async def report(
+    interaction: Interaction,
+    opponent: discord.User,
+    result: DuelResult,
+    score: Short | None = None,
+    played: Short | None = None,
+    proof: discord.Attachment | None = None,
+    ladder: Short | None = None,
+) -> Screen:
+    """Report a game between you and one opponent
+
+    Args:
+        opponent: Who you played
+        result: How it went for you
+        score: Yours first, like 3-1
+    """
+    return await _report(interaction, ladder, Report(Duel(who(opponent), result, score), played), proof)
+
+
+@app_commands.command(name="report-group")
+@with_ladder
+@_shared_options
+@answered()
+async def report_group(
+    interaction: Interaction,
+    standings: Long,
+    played: Short | None = None,
+    proof: discord.Attachment | None = None,
+    abandoned: bool = False,
+    ladder: Short | None = None,
+) -> Screen:
+    """Report a team game or a free-for-all
+
+    Args:
+        standings: Best side first: @A @B 13, @C @D 7. Join a tie with = and mark a forfeit with ff
+        abandoned: The game was called off
+    """
+    group = Group(standings, await mentioned(interaction, standings), abandoned)
+    return await _report(interaction, ladder, Report(group, played), proof)
+
+
+async def _report(
+    interaction: Interaction, ladder: str | None, told: Report, proof: discord.Attachment | None
+) -> Screen:
+    client, actor = interaction.client, actor_of(interaction)
+    uploads = [await _copy(proof)] if proof else []
+    reported = await reports.report(client.app, actor, ladder, told)
+    card = await cards.card(client.app, actor, reported.ladder.id, reported.number)
+    if reported.rematch is None:
+        return first_screen(interaction, card, uploads)
+    state = "It still waits to be confirmed" if card.is_waiting else "It is confirmed"
+    screen = note(
+        f"This game was reported already, as match #{reported.number}, so I took yours as agreement. {state}."
+    )
+    screen.buttons = [rematch.button("No, this was a rematch", PRIMARY, reported.ladder.id, reported.rematch)]
+    screen.uploads = uploads
+    screen.then = lambda _: refresh(client, reported.ladder.id, reported.number)
+    return screen
+
+
+@action("rematch")
+async def rematch(interaction: Interaction, ladder_id: int, proposal_id: int) -> Screen:
+    app, actor = interaction.client.app, actor_of(interaction)
+    uploads = [await _copy(proof) for proof in interaction.message.attachments] if interaction.message else []
+    reported = await reports.report_rematch(app, actor, ladder_id, proposal_id)
+    return first_screen(interaction, await cards.card(app, actor, ladder_id, reported.number), uploads)
+
+
+async def _copy(proof: discord.Attachment) -> Upload:
+    kind = (proof.content_type or "").partition(";")[0]
+    if not kind.startswith("image/"):
+        raise Refusal(f"The proof has to be an image, and {proof.filename} isn't one.")
+    if proof.size > _PROOF_BYTES:
+        raise Refusal(
+            f"The proof is larger than {_PROOF_BYTES // 2**20} MB. Crop it, or take a screenshot of it."
+        )
+    try:
+        data = await proof.read()
+    except discord.HTTPException:
+        raise Refusal("Discord didn't give me the image, so nothing was reported. Attach it again.") from None
+    extension = mimetypes.guess_extension(kind) or f".{kind.removeprefix('image/')}"
+    return Upload(f"proof{extension}", data, "The reporter's proof of the result")

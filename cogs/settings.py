@@ -1,0 +1,148 @@
+"""/ladder create, settings and set."""
+
+import re
+from collections.abc import Sequence
+
+import discord
+from discord import app_commands
+
+from bot.ladder.refusal import Refusal
+from bot.ladder.settings import FIELDS, Settings
+from bot.services import ladders, setting_values, settings
+from bot.services.settings import SettingChange
+from cogs.kit import groups, text
+from cogs.kit.answering import Interaction, actor_of, answered
+from cogs.kit.buttons import GO, action
+from cogs.kit.options import MAX_CHOICES, Short, choices, context, with_ladder
+from cogs.kit.screens import Postable, Screen, missing_permissions, note
+from cogs.views.preview import add_moves
+
+
+@groups.ladder.command()
+@answered()
+async def create(interaction: Interaction, name: Short) -> Screen:
+    """Start another ladder
+
+    Args:
+        name: What players will call it, like chess or 2v2
+    """
+    ladder = await ladders.create(interaction.client.app, actor_of(interaction), name, Settings())
+    if ladder.settings.channel:
+        how = "Commands in this channel now mean this ladder."
+    else:
+        how = "This channel has a ladder already, so pick the new one with the `ladder` option."
+    description = f"{how} Its leaderboard will be posted here each day.\nEnter the first game with `/report`."
+    return Screen(
+        discord.Embed(title=f"Created {text.plain(ladder.name)}", description=description, colour=text.GREEN)
+    )
+
+
+@groups.ladder.command(name="settings")
+@with_ladder
+@answered(private=True)
+async def show_settings(interaction: Interaction, ladder: Short | None = None) -> Screen:
+    """Show a ladder's settings"""
+    actor, found = await context(interaction, ladder)
+    ladders.require_manager(actor)
+    lines = [
+        f"`{name}` **{_shown(name, getattr(found.settings, name))}**\n-# {setting.metadata['about']}"
+        for name, setting in FIELDS.items()
+    ]
+    embed = discord.Embed(
+        title=f"Settings of {text.plain(found.name)}", description="\n".join(lines), colour=text.BLUE
+    )
+    return Screen(embed.set_footer(text="Change one with /ladder set"), private=True)
+
+
+def _shown(name: str, value: object) -> str:
+    mention = {"channel": "#", "role": "@&"}.get(FIELDS[name].metadata["kind"])
+    return f"<{mention}{value}>" if mention and value else text.plain(setting_values.shown(value))
+
+
+async def _setting_names(_: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+    labels = {f"{name}: {setting.metadata['about']}"[:100]: name for name, setting in FIELDS.items()}
+    return [
+        app_commands.Choice(name=found.name, value=labels[found.name]) for found in choices(labels, typed)
+    ]
+
+
+def _places(guild: discord.Guild | None, name: str) -> Sequence[Postable | discord.Role] | None:
+    """This server's channels or roles, if the setting takes one."""
+    kind = FIELDS[name].metadata["kind"]
+    if guild is None or kind not in ("channel", "role"):
+        return None
+    if kind == "role":
+        return guild.roles
+    return [channel for channel in (*guild.channels, *guild.threads) if isinstance(channel, Postable)]
+
+
+async def _values(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+    name = interaction.namespace.setting
+    if name not in FIELDS or not actor_of(interaction).is_manager:
+        return []
+    if (places := _places(interaction.guild, name)) is None:
+        return choices(setting_values.suggestions(name), typed)
+    found = [
+        app_commands.Choice(name=each.name, value=str(each.id))
+        for each in places
+        if typed.lower().lstrip("#@") in each.name.lower()
+    ]
+    return [*found[: MAX_CHOICES - 1], *choices(["off"], typed)]
+
+
+@groups.ladder.command(name="set")
+@with_ladder
+@app_commands.autocomplete(setting=_setting_names, value=_values)
+@answered(private=True)
+async def set_setting(
+    interaction: Interaction, setting: Short, value: Short, ladder: Short | None = None
+) -> Screen:
+    """Change one of a ladder's settings
+
+    Args:
+        setting: Which setting
+        value: Its new value
+    """
+    ladders.require_manager(actor_of(interaction))
+    actor, found = await context(interaction, ladder)
+    name = setting_values.setting_named(setting.partition(":")[0])
+    places = _places(interaction.guild, name)
+    if places is not None and not setting_values.is_nothing(name, value):
+        value = str(_place(places, name, value).id)
+    return _changed(await settings.request(interaction.client.app, actor, found.id, name, value))
+
+
+def _place(places: Sequence[Postable | discord.Role], name: str, typed: str) -> Postable | discord.Role:
+    key = re.sub(r"^<[#@]&?(\d+)>$|^[#@]", r"\1", typed.strip()).lower()
+    found = [place for place in places if key in (str(place.id), place.name.lower())]
+    if len(found) != 1:
+        kind = FIELDS[name].metadata["kind"]
+        raise Refusal(
+            f"This server has {'more than one' if found else 'no'} {kind} “{typed}”. Pick one from the list."
+        )
+    if name != "channel" and isinstance(found[0], Postable) and (missing := missing_permissions(found[0])):
+        raise Refusal(f"I can't post in #{found[0].name}. Give me {text.listed(missing)} there first.")
+    return found[0]
+
+
+def _changed(change: SettingChange) -> Screen:
+    name, ladder = change.name, text.plain(change.ladder.name)
+    before, after = _shown(name, change.before), _shown(name, change.after)
+    if change.proposal is None or change.preview is None:
+        return note(
+            f"`{name}` on {ladder} is {'already' if before == after else 'now'} **{after}**.", replaces=True
+        )
+    embed = discord.Embed(
+        title=f"Change {text.plain(name)} on {ladder}?",
+        description=f"{before} → **{after}**\nThe whole history is replayed under it. Nothing has changed yet.",
+        colour=text.AMBER,
+    )
+    add_moves(embed, change.preview, change.ladder.settings)
+    return Screen(embed, buttons=[apply.button("Apply", GO, change.ladder.id, change.proposal)], private=True)
+
+
+@action("set")
+async def apply(interaction: Interaction, ladder_id: int, proposal_id: int) -> Screen:
+    return _changed(
+        await settings.apply(interaction.client.app, actor_of(interaction), ladder_id, proposal_id)
+    )

@@ -1,0 +1,31 @@
+"""Who would move if a change were applied."""
+
+import discord
+
+from bot.ladder.settings import Settings
+from bot.services.previews import Move, Preview
+from cogs.kit import text
+from cogs.kit.figures import Figures
+
+_MOST_LINES = 10
+
+
+def add_moves(embed: discord.Embed, preview: Preview, settings: Settings) -> None:
+    figures = Figures(settings)
+    for scope, moves in preview.moves.items():
+        lines = [_line(move, figures) for move in moves[:_MOST_LINES]]
+        if moves[_MOST_LINES:]:
+            lines.append(f"…and {len(moves) - _MOST_LINES:,} more")
+        value = text.fitted(lines, text.FIELD_LIMIT) or "Nobody moves by a point or a place."
+        embed.add_field(name=f"{scope.capitalize()} board", value=value, inline=False)
+
+
+def _line(move: Move, figures: Figures) -> str:
+    name, before, after = text.name(move.name), move.before, move.after
+    if after is None:
+        return f"{name} leaves the board"
+    if before is None:
+        return f"{name} joins at **{figures.rating(after.points)}** · #{after.rank}"
+    rank = f"#{after.rank}" if before.rank == after.rank else f"#{before.rank} → #{after.rank}"
+    division = "" if before.division == after.division else f" · {after.division}"
+    return f"{name} {figures.movement(before.points, after.points)} · {rank}{division}"
