@@ -24,15 +24,15 @@ class Decay:
         self.totals = [0, *accumulate(size for size in sizes if size > 0 and settings.decay)]
         self.most = len(self.totals) - 1
 
-    def last_day(self, season: Span) -> int:
-        """The last day of a season whose close can take a step."""
-        return season.last - self._settings.decay_freeze_days
-
     def grown(self, player: Player, steps: int, last_played: int, closed: int, season: Span) -> int:
         """A Master's steps once the day `closed` is over, given those that stood after their last match."""
         if last_played < season.first:
             return 0
-        last = min(closed, self.last_day(season))
+        last = season.last - self._settings.decay_freeze_days
+        if closed < last:
+            last = closed
+        if last - last_played < self._settings.decay_grace_days:
+            return steps
         idle = self._count(last_played + 1, last)
         for away in self._leave.get(player, ()):
             idle -= self._count(max(away.first, last_played + 1), min(away.last, last))

@@ -30,7 +30,7 @@ class Replay:
         self.scopes = scopes or rules.settings.scopes
         self.tables = {scope: _Table(rules, _NO_DAYS) for scope in self.scopes}
         self.decay = Decay(rules, [])
-        self.day = 0
+        self.day = self._last_played = 0
         self._calendar = rules.calendar
         self._day_ends: float = -inf
         self._season = _NO_DAYS
@@ -45,6 +45,7 @@ class Replay:
         """Start just after the entry at this time, from the ladder's state then."""
         self.turn_to(at)
         self.decay.played_days = played_days
+        self._last_played = played_days[-1] if played_days else 0
         width = len(shared) // len(self.tables)
         for index, table in enumerate(self.tables.values()):
             table.system.shared = shared[index * width : (index + 1) * width]
@@ -87,40 +88,46 @@ class Replay:
                 system.skills[player] = system.seeded(rating, at)
 
     def play(self, match: Match) -> None:
-        """Apply a match that was not abandoned."""
-        self.turn_to(match.at)
+        """Apply a match that was not abandoned. All of a replay's time goes here, hence the plain style."""
+        if match.at >= self._day_ends:
+            self.turn_to(match.at)
         if self._past_seasons or self.rules.starts:
             self.admit(match.players, match.at)
-        day, climbs, played_days = self.day, self._climbs, self.decay.played_days
-        if not played_days or played_days[-1] != day:
-            played_days.append(day)
-        results = [
-            (player, outcome)
-            for side, outcome in zip(match.sides, outcomes(match.sides), strict=True)
-            for player in side.players
-        ]
-        for player, outcome in results:
-            last_played, progress, steps = climbs.get(player, self._newcomer)
-            if progress < MASTER:
-                progress = advance(progress, outcome)
-            elif self._decays:
-                steps = self.decay.grown(player, steps, last_played, day - 1, self._season)
-                if steps and outcome == WIN:
-                    steps -= 1
-            climbs[player] = day, progress, steps
-        for table in self.tables.values():
+        day, climbs, tables = self.day, self._climbs, self.tables.values()
+        if day != self._last_played:
+            self._last_played = day
+            self.decay.played_days.append(day)
+        for table in tables:
             table.system.rate(match)
-            skills, tallies = table.system.skills, table.tallies
-            for player, outcome in results:
-                wins, draws, losses, streak, peak = tallies.get(player, _UNPLAYED)
-                if (rating := skills[player][0]) > peak:
-                    peak = rating
-                if outcome == WIN:
-                    tallies[player] = wins + 1, draws, losses, streak + 1 if streak > 0 else 1, peak
-                elif outcome == LOSS:
-                    tallies[player] = wins, draws, losses + 1, streak - 1 if streak < 0 else -1, peak
-                else:
-                    tallies[player] = wins, draws + 1, losses, 0, peak
+        results = iter(outcomes(match.sides))
+        for side in match.sides:
+            outcome = next(results)
+            for player in side.players:
+                last_played, progress, steps = climbs.get(player, self._newcomer)
+                if progress < MASTER:
+                    progress = advance(progress, outcome)
+                elif self._decays:
+                    if day > last_played:
+                        steps = self.decay.grown(player, steps, last_played, day - 1, self._season)
+                    if steps and outcome == WIN:
+                        steps -= 1
+                climbs[player] = day, progress, steps
+                for table in tables:
+                    wins, draws, losses, streak, peak = table.tallies.get(player, _UNPLAYED)
+                    if (rating := table.system.skills[player][0]) > peak:
+                        peak = rating
+                    if outcome == WIN:
+                        table.tallies[player] = wins + 1, draws, losses, streak + 1 if streak > 0 else 1, peak
+                    elif outcome == LOSS:
+                        table.tallies[player] = (
+                            wins,
+                            draws,
+                            losses + 1,
+                            streak - 1 if streak < 0 else -1,
+                            peak,
+                        )
+                    else:
+                        table.tallies[player] = wins, draws + 1, losses, 0, peak
 
     def numbers(self, player: Player) -> tuple[float, ...]:
         """The career of a player in the entry just applied, as `Career.of` reads it."""
