@@ -64,10 +64,11 @@ def _play(random: Random, at: float, teams: list[list[int]], skill: dict[int, fl
     return Match(int(at), (Side(tuple(first), 1, scores[0]), Side(tuple(second), 2, scores[1])))
 
 
-def club(seed: int, newcomers: float, spread_of_newcomers: float = 1.0) -> list[Match]:
+def club(seed: int, newcomers: float, spread_of_newcomers: float = 1.0, widen: float = 1.0) -> list[Match]:
     """Under 20 players and 200 games. Half join late, better than the founders by `newcomers` logits."""
     random = Random(seed)
     size, games, spread = random.randint(8, 19), random.randint(80, 199), random.uniform(0.5, 1.8)
+    spread *= widen
     team, scored, days = random.choice((1, 1, 2)), random.random() < 0.5, random.uniform(30, 500)
     joins = [0 if p < size / 2 else random.uniform(0, 0.85 * games) for p in range(size)]
     keenness = [random.lognormvariate(0, 0.8) for _ in joins]
@@ -146,7 +147,12 @@ def races(seed: int, games: int = 1000) -> list[Match]:
     return matches
 
 
-CLUBS = {"strong": (1.0, 1.0), "weak": (-1.0, 1.0), "mixed": (0.0, 1.4)}
+CLUBS = {
+    "strong newcomers": (1.0,),
+    "weak newcomers": (-1.0,),
+    "mixed newcomers": (0.0, 1.4),
+    "lopsided, strong newcomers": (1.5, 1.0, 2.2),
+}
 POOLS = {
     "chess-like": {"team": 1, "spread": 1.6, "drift": 0.03, "gap": 0.7},
     "volatile duels": {"team": 1, "spread": 0.9, "drift": 0.12, "gap": 0.3},

@@ -104,7 +104,7 @@ def main(folder, *further):
     large["generated races"] = [races(0)]
     small = {f"{name} windows": [window(real[name], seed) for seed in range(20)] for name in REAL[:2]}
     for number, (name, newcomers) in enumerate(CLUBS.items()):
-        small[f"clubs, {name} newcomers"] = [club(100 * number + seed, *newcomers) for seed in range(60)]
+        small[f"clubs, {name}"] = [club(100 * number + seed, *newcomers) for seed in range(60)]
 
     _header("Log loss", "bayes", *RIVALS, "lead")
     for name, matches in real.items():

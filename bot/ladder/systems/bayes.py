@@ -16,8 +16,9 @@ from bot.ladder.systems.bayes_odds import Odds, Strength
 CENTRE, POINTS = 1500.0, 173.7
 _YEAR = 365.25 * 86400
 
-# A side as it enters a match: its strength, each member's share in that, and the members.
-_Team = tuple[Strength, float, list[tuple[Player, Skill]]]
+# A side as it enters a match: its strength, each member's share in that, and each member
+# with their skill as idle time has left it.
+_Team = tuple[Strength, float, list[tuple[Player, float, float, float, float, float]]]
 
 
 class Bayes(System):
@@ -81,7 +82,8 @@ class Bayes(System):
         return skill[0] + points, skill[1] + points / POINTS, *skill[2:]
 
     def read(self, skill: Skill, at: int) -> Reading:
-        rating, mean, variance, *_ = self._aged(skill, at)
+        # As they would enter a match now.
+        _, _, [(_, rating, mean, variance, _, _)] = self._team((0,), 1, at, {0: skill})
         return Reading(rating, CENTRE + POINTS * mean, POINTS * sqrt(variance))
 
     def _rate_two(self, sides: Sequence[Side], at: float) -> None:
@@ -90,7 +92,8 @@ class Bayes(System):
         if behind.place < ahead.place:
             ahead, behind = behind, ahead
         size, tied, stretch = len(ahead.players), ahead.place == behind.place, self._odds.stretch
-        first, second = self._team(ahead.players, size, at), self._team(behind.players, size, at)
+        first = self._team(ahead.players, size, at, self.skills)
+        second = self._team(behind.players, size, at, self.skills)
         ours, theirs = first[0], second[0]
         gap, variance = stretch * (ours[0] - theirs[0]), ours[1] + theirs[1]
         pull, info = _result_evidence(0.5 if tied else 1.0, gap)
@@ -98,10 +101,9 @@ class Bayes(System):
         if score is not None and other is not None and self._margins.agrees(score, other, tied):
             pull, info, square, expected = self._margins.evidence(score, other, gap, variance, pull, info)
             self._margins.learn(square, expected)
-        gain = stretch / (1.0 + info * variance)
-        step, shrink = gain * pull, gain * stretch * info
-        self._update(first, step, shrink, DRAW if tied else WIN)
-        self._update(second, -step, shrink, DRAW if tied else LOSS)
+        step = stretch * pull / (1.0 + info * variance)
+        self._update(first, step, info, DRAW if tied else WIN, at)
+        self._update(second, -step, info, DRAW if tied else LOSS, at)
         if not tied:
             self._odds.learn(((ours, theirs),), 1.0)
 
@@ -139,59 +141,61 @@ class Bayes(System):
                 squares += square
                 expectations += expected
             gain = duels * stretch / (1.0 + info * (duels * variance + rest_variance))
-            moves.append(move := (gain * pull, gain * stretch * info))
-            self._update(teams[index], *move, outcome)
+            self._update(teams[index], gain * pull, duels * info, outcome, at)
+            moves.append((gain * pull, gain * stretch * info))
         if scores:
             self._margins.learn(squares / count, expectations / count)
         self._learn_numbers([len(side.players) for side in sides], moves)
         self._odds.learn_field(strengths, places)
 
-    def _aged(self, skill: Skill, at: float) -> Skill:
-        rating, mean, variance, form, played, last = skill
-        if at <= last:
-            return skill
-        c, years = self._c, (at - last) / _YEAR
-        variance += c.drift_per_year * years
-        if variance > self._widest:
-            variance = self._widest
-        return rating, mean, variance, form * c.form_years / (c.form_years + years), played, at
-
     def _teams(self, sides: Sequence[Side], at: float) -> list[_Team]:
         smallest = min([len(side.players) for side in sides])
-        return [self._team(side.players, smallest, at) for side in sides]
+        return [self._team(side.players, smallest, at, self.skills) for side in sides]
 
-    def _team(self, players: Sequence[Player], smallest: int, at: float) -> _Team:
+    def _team(
+        self, players: Sequence[Player], smallest: int, at: float, skills: dict[Player, Skill]
+    ) -> _Team:
+        c = self._c
         members = []
         mean = variance = form = settled = 0.0
         for player in players:
-            known = self.skills.get(player)
-            skill = self._aged(known, at) if known else self.seeded(self.start, int(at))
-            members.append((player, skill))
-            _, own_mean, own_variance, own_form, played, _ = skill
+            skill = skills.get(player) or self.seeded(self.start, int(at))
+            rating, own_mean, own_variance, own_form, played, last = skill
+            if at > last:
+                years = (at - last) / _YEAR
+                own_form *= c.form_years / (c.form_years + years)
+                own_variance += c.drift_per_year * years
+                if own_variance > self._widest:
+                    own_variance = self._widest
+            members.append((player, rating, own_mean, own_variance, own_form, played))
             mean += own_mean
             variance += own_variance
             form += own_form
-            settled += played / (played + self._c.settling_matches)
+            settled += played / (played + c.settling_matches)
         size, stretch = len(players), self._odds.stretch
         variance *= stretch * stretch
         if size == 1:
             return (mean, variance, form, settled), 1.0, members
         # All sides scale their members' average alike, so that it is no matter where zero skill lies.
-        share = smallest**self._c.team_exponent / size
+        share = smallest**c.team_exponent / size
         mean *= share
         if size > smallest:
             mean += self._numbers[0] * log(size / smallest)
         return (mean, share * share * variance, share * form, share * settled), share, members
 
-    def _update(self, team: _Team, step: float, shrink: float, outcome: int) -> None:
-        """Move each member by their variance times the side's step, and narrow them likewise."""
+    def _update(self, team: _Team, step: float, info: float, outcome: int, at: float) -> None:
+        """Move each member by their variance times the side's step, and narrow them by its information."""
         c = self._c
-        _, share, members = team
+        strength, share, members = team
         step *= share
-        shrink *= share * share
-        for player, (rating, mean, variance, form, played, at) in members:
+        share *= self._odds.stretch
+        # Blind to the opponent's variance, or narrowing would refund more of a loss to a regular.
+        shrink = share * share * info / (1.0 + c.narrowing_brake * info * strength[1])
+        for player, rating, mean, variance, form, played in members:
             mean += variance * step + self._practice(played)
             variance += c.drift_per_match - variance * variance * shrink
+            if variance > self._widest:
+                variance = self._widest
             target = self._target(mean, variance)
             if outcome != (LOSS if target > rating else WIN):
                 rating = target
@@ -235,7 +239,7 @@ class Bayes(System):
 def _result_evidence(result: float, gap: float) -> tuple[float, float]:
     """The slope and curvature of a result's log likelihood.
 
-    Variance plays no part in them and only damps them later, so that losing to a newcomer costs less.
+    Variance plays no part in them and only damps the step, so that losing to a newcomer costs less.
     """
     # The logistic function, in a form that cannot overflow.
     chance = 0.5 + 0.5 * tanh(0.5 * gap)

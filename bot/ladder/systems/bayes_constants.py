@@ -15,10 +15,12 @@ class Constants:
     newcomer_deviation: float = 250.0
 
     # Variance added by time and by play, as skills change.
-    drift_per_year: float = 0.022
-    drift_per_match: float = 0.0007
+    drift_per_year: float = 0.017
+    drift_per_match: float = 0.001
+    # As if each opponent had half one's own variance. At 1 or more, a variance stays positive.
+    narrowing_brake: float = 1.5
     # What a player is expected to gain by practice in all, and the matches that bring half of it.
-    practice_gain: float = 0.9
+    practice_gain: float = 0.7
     practice_matches: float = 80.0
 
     # A side of n has n^this times its members' mean skill: near a half, it varies as much as one player.
@@ -28,7 +30,7 @@ class Constants:
     numbers_deviation: float = 1.5
 
     # The pairs of a free-for-all share their luck, so one counts as at most 1 + this many duels.
-    field_duels: float = 6.0
+    field_duels: float = 3.0
     # How much less a place matters at the back of a large field, where mishaps decide the order, and how
     # much more at the front. Above 1, dropping a place could pay.
     tail_discount: float = 0.8
@@ -38,7 +40,7 @@ class Constants:
     # The variance of one performance; the logistic distribution's is 3.29.
     margin_noise: float = 3.3
     # Below 1, as margins have longer tails than a normal distribution.
-    margin_scale: float = 0.85
+    margin_scale: float = 0.83
     # In typical margins. A rout or a slip of the keyboard counts as no more than this.
     margin_cap: float = 3.0
     # Per scored match, so that the typical margin follows a change of format.
@@ -56,15 +58,16 @@ class Constants:
 
     # How far uncertainty pulls the odds towards even. Errors in ratings are linked, which a variance for
     # each player cannot hold, so this is well above the textbook π/8.
-    caution: float = 2.0
+    caution: float = 1.3
     # No result is given a smaller chance than this.
     least_chance: float = 0.0005
     # The odds weigh skill, form and being settled in. Skill starts with this weight, the others with none.
-    skill_weight: float = 1.25
+    # Above 1, as a lopsided club loses more by timid odds than a lucky one does by bold ones.
+    skill_weight: float = 1.55
     # Above zero, so that the odds never favour a side for being weaker.
     least_skill_weight: float = 0.05
     # How far ladders differ in each weight, which sets how fast it is learnt.
-    skill_weight_deviation: float = 0.5
+    skill_weight_deviation: float = 0.7
     form_weight_deviation: float = 0.06
     settled_weight_deviation: float = 1.2
     # The share of its first variance that a weight regains each match, so that it never stops learning.
