@@ -1,8 +1,9 @@
-"""The `topseed` command. Each verb imports what it needs, so that none pays for discord.py but `run`."""
+"""The `topseed` command. Each verb imports what it needs, so that none pays for discord.py but `run` and `demo`."""
 
 import io
 import os
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -47,6 +48,25 @@ def run(config: ConfigFile = None) -> None:
     from bot import running
 
     asyncio.run(running.run(loaded, token, typer.echo))
+
+
+@cli.command()
+def demo(
+    file: Annotated[
+        Path | None, typer.Option("--from", help="A results file, in place of the generated season.")
+    ] = None,
+    port: Annotated[
+        int | None, typer.Option(help="Default: any free one.", min=1, max=65535, metavar="N")
+    ] = None,
+    no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,
+    dates: DateOrder = None,
+) -> None:
+    """Try the bot in a simulated server in your browser, with no token."""
+    if find_spec("simcord") is None:
+        raise Refusal('The demo needs its extra. In Topseed\'s folder, run: pip install ".[demo]"')
+    from bot.demo import running
+
+    running.run(file, dates, port, browser=not no_browser)
 
 
 @cli.command()
