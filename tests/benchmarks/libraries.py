@@ -78,9 +78,14 @@ class _Library:
         return [self._chance(self._team(a), self._team(b)) for a, b in combinations(match.sides, 2)]
 
     def rate(self, match):
-        teams = self.model.rate([self._team(s) for s in match.sides], ranks=[s.place for s in match.sides])
-        for side, team in zip(match.sides, teams, strict=True):
-            self.ratings.update(zip(side.players, team, strict=True))
+        # Plain loops, as the speed benchmark charges this to the library.
+        ratings, teams, ranks = self.ratings, [], []
+        for side in match.sides:
+            teams.append([ratings[player] for player in side.players])
+            ranks.append(side.place)
+        for index, team in enumerate(self.model.rate(teams, ranks=ranks)):
+            for seat, player in enumerate(match.sides[index].players):
+                ratings[player] = team[seat]
 
 
 class OpenSkill(_Library):

@@ -173,12 +173,11 @@ def test_low_scores_winning_mirrors_high_scores_winning(history):
 @given(histories())
 def test_the_shortcut_for_two_sides_agrees_with_the_general_rule(history):
     general = bayes()
-    general._rate_two = general._rate_field
     for match in history:
         quick = bayes()
         quick.shared, quick.skills = general.shared, dict(general.skills)
         quick.rate(match)
-        general.rate(match)
+        general._rate_field(match.sides, match.at)
         assert quick.shared == pytest.approx(general.shared)
         assert all(quick.skills[p] == pytest.approx(general.skills[p]) for p in match.players)
 
@@ -239,6 +238,12 @@ def test_one_mistyped_score_does_not_blunt_later_margins(position):
     history[position] = game("x", "y", scores=(MAX_SCORE, 6))
     marred = bayes(*history, game("a", "b", scores=(11, 6)))
     assert reading(marred, "a").rating == pytest.approx(reading(clean, "a").rating, abs=15)
+
+
+def test_a_dead_heat_sets_no_scale_for_margins():
+    heat = Match(0, tuple(Side((player,), 1, 0.1) for player in "xyz"))
+    scored, bare = bayes(heat, game("a", "b", scores=(3, 1))), bayes(heat, game("a", "b"))
+    assert scored.skills == bare.skills
 
 
 def test_idleness_widens_the_deviation_up_to_a_newcomers_and_leaves_the_rating():

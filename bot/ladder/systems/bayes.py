@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import combinations
 from math import log, pi, sqrt, tanh
 
@@ -16,9 +17,10 @@ from bot.ladder.systems.bayes_odds import Odds, Strength
 CENTRE, POINTS = 1500.0, 173.7
 _YEAR = 365.25 * 86400
 
-# A side as it enters a match: its strength, each member's share in that, and each member
-# with their skill as idle time has left it.
-_Team = tuple[Strength, float, list[tuple[Player, float, float, float, float, float]]]
+# A player as they enter a match: their `Strength`, then their rating and matches played.
+_Entrant = tuple[float, float, float, float, float, float]
+# A side as it enters a match: its strength, each member's share in that, and the members.
+_Team = tuple[Strength, float, list[tuple[Player, _Entrant]]]
 
 
 class Bayes(System):
@@ -49,28 +51,42 @@ class Bayes(System):
         self._margins.state, self._numbers = state[6:9], state[9:]
 
     def rate(self, match: Match) -> None:
-        sides = match.sides
-        if len(sides) == 2 and len(sides[0].players) == len(sides[1].players):
-            self._rate_two(sides, float(match.at))
+        sides, at = match.sides, float(match.at)
+        if len(sides) != 2 or len(sides[0].players) != len(sides[1].players):
+            self._rate_field(sides, at)
+            return
+        ahead, behind = sides
+        lead = behind.place - ahead.place
+        if lead < 0:
+            ahead, behind = behind, ahead
+        won, lost = (WIN, LOSS) if lead else (DRAW, DRAW)
+        winners, losers = ahead.players, behind.players
+        # Most matches are duels, which need no team built for them.
+        if len(winners) == 1:
+            winner, loser = winners[0], losers[0]
+            ours, theirs = self._enter(self.skills.get(winner), at), self._enter(self.skills.get(loser), at)
+            step, info = self._meet(ours, theirs, ahead.score, behind.score, not lead)
+            self._update(winner, ours, step, info, ours[1], won, at)
+            self._update(loser, theirs, -step, info, theirs[1], lost, at)
         else:
-            self._rate_field(sides, float(match.at))
+            first, second = self._team(winners, len(winners), at), self._team(losers, len(winners), at)
+            step, info = self._meet(first[0], second[0], ahead.score, behind.score, not lead)
+            self._update_team(first, step, info, won, at)
+            self._update_team(second, -step, info, lost, at)
 
     def odds(self, match: Match) -> list[float]:
-        teams = self._teams(match.sides, match.at)
+        teams = self._teams(match.sides, float(match.at))
         return [self._odds.forecast(first[0], second[0])[0] for first, second in combinations(teams, 2)]
 
     def explain(self, match: Match) -> dict[Player, list[Part]]:
         before = {
             player: self.skills.get(player) or self.seeded(self.start, match.at) for player in match.players
         }
-        shared = self.shared
-        self.rate(match._replace(sides=tuple(side._replace(score=None) for side in match.sides)))
-        unscored = {player: self.skills[player] for player in before}
-        self.skills.update(before)
-        self.shared = shared
+        plain = self._rerun(match, before, practice_gain=0.0, margin_share=0.0)
+        scored = self._rerun(match, before, practice_gain=0.0)
         self.rate(match)
         return {
-            player: self._parts(before[player], unscored[player], self.skills[player], outcome)
+            player: self._parts(before[player], plain[player], scored[player], self.skills[player], outcome)
             for side, outcome in zip(match.sides, outcomes(match.sides), strict=True)
             for player in side.players
         }
@@ -82,30 +98,22 @@ class Bayes(System):
         return skill[0] + points, skill[1] + points / POINTS, *skill[2:]
 
     def read(self, skill: Skill, at: int) -> Reading:
-        # As they would enter a match now.
-        _, _, [(_, rating, mean, variance, _, _)] = self._team((0,), 1, at, {0: skill})
+        mean, variance, _, _, rating, _ = self._enter(skill, at)
         return Reading(rating, CENTRE + POINTS * mean, POINTS * sqrt(variance))
 
-    def _rate_two(self, sides: Sequence[Side], at: float) -> None:
-        """What `_rate_field` comes to for two sides of one size, without its bookkeeping."""
-        ahead, behind = sides
-        if behind.place < ahead.place:
-            ahead, behind = behind, ahead
-        size, tied, stretch = len(ahead.players), ahead.place == behind.place, self._odds.stretch
-        first = self._team(ahead.players, size, at, self.skills)
-        second = self._team(behind.players, size, at, self.skills)
-        ours, theirs = first[0], second[0]
-        gap, variance = stretch * (ours[0] - theirs[0]), ours[1] + theirs[1]
+    def _meet(
+        self, ours: Strength, theirs: Strength, score: float | None, other: float | None, tied: bool
+    ) -> tuple[float, float]:
+        """The step and information of the side ahead: `_rate_field` for two sides, less its bookkeeping."""
+        stretch = self._odds.stretch
+        gap, variance = stretch * (ours[0] - theirs[0]), stretch * stretch * (ours[1] + theirs[1])
         pull, info = _result_evidence(0.5 if tied else 1.0, gap)
-        score, other = ahead.score, behind.score
         if score is not None and other is not None and self._margins.agrees(score, other, tied):
             pull, info, square, expected = self._margins.evidence(score, other, gap, variance, pull, info)
             self._margins.learn(square, expected)
-        step = stretch * pull / (1.0 + info * variance)
-        self._update(first, step, info, DRAW if tied else WIN, at)
-        self._update(second, -step, info, DRAW if tied else LOSS, at)
         if not tied:
-            self._odds.learn(((ours, theirs),), 1.0)
+            self._odds.learn(ours, theirs, 1.0)
+        return stretch * pull / (1.0 + info * variance), stretch * stretch * info
 
     def _rate_field(self, sides: Sequence[Side], at: float) -> None:
         """Each side meets the average of the others, so the work grows with the sides and not the pairs."""
@@ -116,7 +124,8 @@ class Bayes(System):
         strengths = [team[0] for team in teams]
         means = [stretch * strength[0] for strength in strengths]
         mean_sum, square_sum = sum(means), sum([mean * mean for mean in means])
-        variance_sum = sum([strength[1] for strength in strengths])
+        variances = [stretch * stretch * strength[1] for strength in strengths]
+        variance_sum = sum(variances)
         scores = self._margins.usable(sides)
         score_sum = sum(scores)
         duels = others * (1 + c.field_duels) / (others + c.field_duels)
@@ -126,7 +135,7 @@ class Bayes(System):
         squares = expectations = 0.0
         moves = []
         for index, outcome in enumerate(outcomes(sides)):
-            place, mean, variance = places[index], means[index], strengths[index][1]
+            place, mean, variance = places[index], means[index], variances[index]
             beaten = 1.0 - (bisect_left(places, place) + bisect_right(places, place) - 1) / (2 * others)
             rest, rest_variance = (mean_sum - mean) / others, (variance_sum - variance) / others
             spread = abs((square_sum - mean * mean) / others - rest * rest) if others > 1 else 0.0
@@ -135,75 +144,74 @@ class Bayes(System):
             pull -= bend * (beaten * (1.0 - beaten) - scatter * info)
             if scores:
                 score = scores[index]
+                # Rounding must not make a margin of a dead heat.
+                other = score if places[0] == places[-1] else (score_sum - score) / others
                 pull, info, square, expected = self._margins.evidence(
-                    score, (score_sum - score) / others, gap, variance + rest_variance, pull, info
+                    score, other, gap, variance + rest_variance, pull, info
                 )
                 squares += square
                 expectations += expected
             gain = duels * stretch / (1.0 + info * (duels * variance + rest_variance))
-            self._update(teams[index], gain * pull, duels * info, outcome, at)
+            self._update_team(teams[index], gain * pull, duels * stretch * stretch * info, outcome, at)
             moves.append((gain * pull, gain * stretch * info))
         if scores:
             self._margins.learn(squares / count, expectations / count)
         self._learn_numbers([len(side.players) for side in sides], moves)
         self._odds.learn_field(strengths, places)
 
+    def _enter(self, skill: Skill | None, at: float) -> _Entrant:
+        c = self._c
+        rating, mean, variance, form, played, last = skill or self.seeded(self.start, int(at))
+        if at > last:
+            years = (at - last) / _YEAR
+            form *= c.form_years / (c.form_years + years)
+            variance += c.drift_per_year * years
+        if variance > self._widest:
+            variance = self._widest
+        return mean, variance, form, played / (played + c.settling_matches), rating, played
+
     def _teams(self, sides: Sequence[Side], at: float) -> list[_Team]:
         smallest = min([len(side.players) for side in sides])
-        return [self._team(side.players, smallest, at, self.skills) for side in sides]
+        return [self._team(side.players, smallest, at) for side in sides]
 
-    def _team(
-        self, players: Sequence[Player], smallest: int, at: float, skills: dict[Player, Skill]
-    ) -> _Team:
-        c = self._c
+    def _team(self, players: Sequence[Player], smallest: int, at: float) -> _Team:
         members = []
         mean = variance = form = settled = 0.0
         for player in players:
-            skill = skills.get(player) or self.seeded(self.start, int(at))
-            rating, own_mean, own_variance, own_form, played, last = skill
-            if at > last:
-                years = (at - last) / _YEAR
-                own_form *= c.form_years / (c.form_years + years)
-                own_variance += c.drift_per_year * years
-                if own_variance > self._widest:
-                    own_variance = self._widest
-            members.append((player, rating, own_mean, own_variance, own_form, played))
-            mean += own_mean
-            variance += own_variance
-            form += own_form
-            settled += played / (played + c.settling_matches)
-        size, stretch = len(players), self._odds.stretch
-        variance *= stretch * stretch
-        if size == 1:
-            return (mean, variance, form, settled), 1.0, members
+            entrant = self._enter(self.skills.get(player), at)
+            members.append((player, entrant))
+            mean += entrant[0]
+            variance += entrant[1]
+            form += entrant[2]
+            settled += entrant[3]
+        size = len(players)
         # All sides scale their members' average alike, so that it is no matter where zero skill lies.
-        share = smallest**c.team_exponent / size
+        share = smallest**self._c.team_exponent / size
         mean *= share
         if size > smallest:
             mean += self._numbers[0] * log(size / smallest)
         return (mean, share * share * variance, share * form, share * settled), share, members
 
-    def _update(self, team: _Team, step: float, info: float, outcome: int, at: float) -> None:
-        """Move each member by their variance times the side's step, and narrow them by its information."""
-        c = self._c
+    def _update_team(self, team: _Team, step: float, info: float, outcome: int, at: float) -> None:
         strength, share, members = team
-        step *= share
-        share *= self._odds.stretch
-        # Blind to the opponent's variance, or narrowing would refund more of a loss to a regular.
-        shrink = share * share * info / (1.0 + c.narrowing_brake * info * strength[1])
-        for player, rating, mean, variance, form, played in members:
-            mean += variance * step + self._practice(played)
-            variance += c.drift_per_match - variance * variance * shrink
-            if variance > self._widest:
-                variance = self._widest
-            target = self._target(mean, variance)
-            if outcome != (LOSS if target > rating else WIN):
-                rating = target
-            self.skills[player] = rating, mean, variance, c.form_memory * form + step, played + 1.0, at
+        step, info, side_variance = share * step, share * share * info, strength[1] / (share * share)
+        for player, entrant in members:
+            self._update(player, entrant, step, info, side_variance, outcome, at)
 
-    def _practice(self, played: float) -> float:
-        half = self._c.practice_matches
-        return self._c.practice_gain * half / ((played + half) * (played + half + 1.0))
+    def _update(
+        self, player: Player, before: _Entrant, step: float, info: float, side: float, outcome: int, at: float
+    ) -> None:
+        """`side` is the summed variance of the player's side."""
+        c = self._c
+        mean, variance, form, _, rating, played = before
+        practised = played + c.practice_matches
+        mean += variance * step + c.practice_gain * c.practice_matches / (practised * (practised + 1.0))
+        # Blind to the opponent's variance, or narrowing would refund more of a loss to a regular.
+        variance += c.drift_per_match - variance * variance * info / (1.0 + c.narrowing_brake * info * side)
+        target = self._target(mean, variance)
+        if outcome != (LOSS if target > rating else WIN):
+            rating = target
+        self.skills[player] = rating, mean, variance, c.form_memory * form + step, played + 1.0, at
 
     def _target(self, mean: float, variance: float) -> float:
         return CENTRE + POINTS * (mean - self._c.discount * sqrt(variance))
@@ -211,24 +219,30 @@ class Bayes(System):
     def _learn_numbers(self, sizes: list[int], moves: list[tuple[float, float]]) -> None:
         smallest = min(sizes)
         pull = info = 0.0
-        for size, (step, shrink) in zip(sizes, moves, strict=True):
+        for size, (step, damped_info) in zip(sizes, moves, strict=True):
             if size > smallest:
                 surplus = log(size / smallest)
                 pull += surplus * step
-                info += surplus * surplus * shrink
+                info += surplus * surplus * damped_info
         worth, variance = self._numbers
         variance /= 1.0 + variance * info
         self._numbers = worth + variance * pull, variance
 
-    def _parts(self, before: Skill, unscored: Skill, after: Skill, outcome: int) -> list[Part]:
-        practice = POINTS * self._practice(before[4])
+    def _rerun(self, match: Match, before: dict[Player, Skill], **without: float) -> dict[Player, Skill]:
+        """The skills that the match would leave with parts of the model switched off."""
+        other = Bayes(replace(self.settings, constants=replace(self._c, **without)), self.calendar)
+        other.shared, other.skills = self.shared, dict(before)
+        other.rate(match)
+        return other.skills
+
+    def _parts(self, before: Skill, plain: Skill, scored: Skill, after: Skill, outcome: int) -> list[Part]:
         certainty = self._target(0.0, after[2]) - self._target(0.0, before[2])
         owed = self._target(before[1], before[2]) - before[0]
         held = after[0] - self._target(after[1], after[2])
         parts = [
-            Part("the result against the odds", POINTS * (unscored[1] - before[1]) - practice),
-            Part("the score margin", POINTS * (after[1] - unscored[1])),
-            Part("players improve with practice", practice),
+            Part("the result against the odds", POINTS * (plain[1] - before[1])),
+            Part("the score margin", POINTS * (scored[1] - plain[1])),
+            Part("players improve with practice", POINTS * (after[1] - scored[1])),
             Part("being better measured" if certainty > 0 else "skill may have changed with time", certainty),
             Part("catching up on points held back" if owed > 0 else "catching up on points spared", owed),
             Part("a win never costs points" if outcome == WIN else "a loss never earns points", held),

@@ -70,7 +70,7 @@ class Constants:
     skill_weight_deviation: float = 0.7
     form_weight_deviation: float = 0.06
     settled_weight_deviation: float = 1.2
-    # The share of its first variance that a weight regains each match, so that it never stops learning.
+    # The share of its first variance that a weight regains each duel, so that it never stops learning.
     weight_drift: float = 0.00005
     # Where skill has a high weight, updates read gaps as wider by its root. That in turn raises the weight,
     # so it needs a ceiling.
