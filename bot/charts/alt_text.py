@@ -1,7 +1,7 @@
 """A chart in words, for those who cannot see it."""
 
-from bot.charts.specs import Chart, RankChart, RankLine, RatingChart, RatingLine
-from bot.charts.wording import figure, full_date
+from bot.charts.specs import CalibrationLine, Chart, RankChart, RankLine, RatingChart, RatingLine
+from bot.charts.wording import figure, full_date, percent
 
 # Discord's limit on an attachment's description.
 LIMIT = 1024
@@ -11,8 +11,13 @@ NAME_LIMIT = 32
 
 def describe(chart: Chart) -> str:
     heading = [_cut(text, 100) for text in (chart.title, chart.subtitle) if text]
-    body = _ratings(chart) if isinstance(chart, RatingChart) else _ranks(chart)
-    return _cut(". ".join(heading + body) + ".", LIMIT)
+    if isinstance(chart, RatingChart):
+        body = _ratings(chart)
+    elif isinstance(chart, RankChart):
+        body = _ranks(chart)
+    else:
+        body = ["Chart of the chance given to favourites and how often they won", *map(_odds, chart.lines)]
+    return _cut(". ".join(heading + body).replace("?. ", "? ") + ".", LIMIT)
 
 
 def _ratings(chart: RatingChart) -> list[str]:
@@ -49,6 +54,11 @@ def _rank(line: RankLine) -> str:
     if first == last:
         return f"{name} is #{last}"
     return f"{name} is #{last}, {'up' if last < first else 'down'} from #{first}"
+
+
+def _odds(line: CalibrationLine) -> str:
+    points = (f"given {percent(predicted)} won {percent(observed)}" for predicted, observed in line.points)
+    return f"{_cut(line.name, NAME_LIMIT)}: {', '.join(points)}"
 
 
 def _period(first: float, last: float) -> str:

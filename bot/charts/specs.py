@@ -45,4 +45,20 @@ class RankChart:
     lines: tuple[RankLine, ...]
 
 
-Chart = RatingChart | RankChart
+@dataclass(frozen=True, slots=True)
+class CalibrationLine:
+    name: str
+    # (chance given to the favourite, how often the favourite won), by rising chance; at least one.
+    points: tuple[tuple[float, float], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class CalibrationChart:
+    """How true each rating system's odds were. The first one stands out."""
+
+    title: str
+    subtitle: str
+    lines: tuple[CalibrationLine, ...]
+
+
+Chart = RatingChart | RankChart | CalibrationChart

@@ -7,6 +7,10 @@ def figure(value: float, decimals: int) -> str:
     return f"{value:z.{decimals}f}".replace("-", "−")
 
 
+def percent(share: float) -> str:
+    return f"{share:.0%}"
+
+
 def day_and_month(day: float) -> str:
     when = date.fromordinal(int(day))
     return f"{when.day} {when:%b}"

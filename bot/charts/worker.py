@@ -6,7 +6,7 @@ import pickle
 import signal
 import threading
 
-from bot.charts.specs import Chart, RatingChart
+from bot.charts.specs import Chart, RankChart, RatingChart
 
 
 def start() -> None:
@@ -24,10 +24,13 @@ def _exit_with_parent() -> None:
 
 
 def render(chart: Chart) -> bytes:
-    from bot.charts import rank_chart, rating_chart
+    from bot.charts import calibration_chart, rank_chart, rating_chart
 
-    canvas = rating_chart.draw(chart) if isinstance(chart, RatingChart) else rank_chart.draw(chart)
-    return canvas.png()
+    if isinstance(chart, RatingChart):
+        return rating_chart.draw(chart).png()
+    if isinstance(chart, RankChart):
+        return rank_chart.draw(chart).png()
+    return calibration_chart.draw(chart).png()
 
 
 def render_pickled(chart: bytes) -> bytes:

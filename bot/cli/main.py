@@ -77,11 +77,29 @@ def rate(
     as_of: Annotated[str | None, typer.Option(help="Default: the last match's day.", metavar="DATE")] = None,
     output: Output = "table",
     dates: DateOrder = None,
+    predictions: Annotated[
+        Path | None, typer.Option(help="Also write each match's odds beforehand, as CSV.", metavar="OUT")
+    ] = None,
 ) -> None:
     """Print the standings of a results file, with no database."""
     from bot.cli import rating
 
-    rating.rate(file, changes or [], scope, as_of, output, dates)
+    rating.rate(file, changes or [], scope, as_of, output, dates, predictions)
+
+
+@cli.command()
+def compare(
+    file: File,
+    changes: Changes = None,
+    dates: DateOrder = None,
+    chart: Annotated[
+        Path | None, typer.Option(help="Also draw how true each system's odds were.", metavar="OUT.png")
+    ] = None,
+) -> None:
+    """Show which rating system predicts a results file best."""
+    from bot.cli import comparing
+
+    comparing.compare(file, changes or [], dates, chart)
 
 
 @cli.command("import")

@@ -3,6 +3,8 @@
 import gc
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from bot.cli.progress import progress_bar, tracked
@@ -49,23 +51,49 @@ def read_file(file: Path, rules: Rulebook, dates: DateOrder | None) -> Results:
         )
 
 
+def read_history(file: Path, rules: Rulebook, dates: DateOrder | None) -> Results:
+    history = read_file(file, rules, dates)
+    if not history.results:
+        raise Refusal(f"{file} has no matches.")
+    return history
+
+
+@contextmanager
+def writing(out: Path, source: Path) -> Iterator[None]:
+    try:
+        if out.exists() and out.samefile(source):
+            raise Refusal(f"{out} is the results file itself. Choose another name to write to.")
+        yield
+    except OSError as error:
+        raise Refusal(f"Cannot write {out}: {error.strerror}.") from None
+
+
 def rate(
-    file: Path, changes: list[str], scope: Scope, as_of: str | None, output: Format, dates: DateOrder | None
+    file: Path,
+    changes: list[str],
+    scope: Scope,
+    as_of: str | None,
+    output: Format,
+    dates: DateOrder | None,
+    predictions: Path | None,
 ) -> None:
     # The process is short and makes no cycles, and collecting would take a fifth of its time.
     gc.disable()
     rules = Rulebook(settings_from(changes))
     if scope not in rules.settings.scopes:
         raise Refusal("With seasons off there is no season scope. Choose lifetime or year.")
-    people, results = read_file(file, rules, dates)
-    if not results:
-        raise Refusal(f"{file} has no matches.")
+    people, results = read_history(file, rules, dates)
     today = rules.calendar.day(time.time())
     day = (
         rules.calendar.day(results[-1].match.at)
         if as_of is None
         else typed_day(as_of, today, ALWAYS.last - 400)
     )
+    if predictions:
+        from bot.files.predictions import write_predictions
+
+        with writing(predictions, source=file), predictions.open("w", encoding="utf-8", newline="") as out:
+            write_predictions(out, rules, tracked("Predicting", results))
     names: dict[Player, str] = {index: person.name for index, person in enumerate(people)}
     matches = tracked("Rating", [result.match for result in results])
     write_standings(sys.stdout, *standings_after(Replay(rules, (scope,)), matches, names, day), output)

@@ -1,0 +1,54 @@
+"""`topseed compare`: every rating system on one results file."""
+
+import gc
+from pathlib import Path
+from textwrap import fill
+
+import typer
+
+from bot.charts.worker import render
+from bot.cli.progress import tracked
+from bot.cli.rating import read_history, settings_from, writing
+from bot.files.dates import DateOrder
+from bot.ladder.comparison import COIN_LOSS, Comparison, Contest, Lead
+from bot.ladder.refusal import Refusal
+from bot.ladder.rulebook import Rulebook
+from bot.services import comparing
+
+
+def compare(file: Path, changes: list[str], dates: DateOrder | None, chart: Path | None) -> None:
+    gc.disable()
+    if chart and chart.suffix.lower() != ".png":
+        raise Refusal("The chart is a PNG picture. Give --chart a name that ends in .png.")
+    rules = Rulebook(settings_from(changes))
+    matches = [
+        result.match for result in read_history(file, rules, dates).results if not result.match.abandoned
+    ]
+    contest = Contest(rules, len(matches))
+    contest.play(tracked("Comparing", matches))
+    comparison = contest.result()
+    typer.echo(_report(comparison, rules.settings.system))
+    if chart:
+        png = render(comparing.calibration_chart(comparison))
+        with writing(chart, source=file):
+            chart.write_bytes(png)
+
+
+def _report(comparison: Comparison, current: str) -> str:
+    best = comparison.scores[0]
+    table = [f"{'System':9} {'Accuracy':>9} {'Log loss':>9} {'Ahead of a coin':>18} {'Behind the best':>18}"]
+    table += [
+        f"{score.system:9} {score.accuracy:9.1%} {score.log_loss:9.4f} {_lead(score.over_coin):>18}"
+        + ("" if score is best else f" {_lead(score.behind):>18}")
+        for score in comparison.scores
+    ]
+    table.append(f"{'coin flip':9} {0.5:9.1%} {COIN_LOSS:9.4f}")
+    notes = [f"{comparing.method(comparison)} Lower log loss is better; ± is one standard error."]
+    if better := comparing.better_system(comparison, current):
+        notes.append(f"To switch from {current}: --set system={better} here, /ladder set system in Discord.")
+    paragraphs = [fill(". ".join(comparing.verdict(comparison)), 80), "\n".join(table)]
+    return "\n\n".join(paragraphs + [fill(note, 80) for note in notes])
+
+
+def _lead(lead: Lead) -> str:
+    return f"{lead.size:z.4f} ± {lead.error:.4f}"
