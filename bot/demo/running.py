@@ -4,15 +4,15 @@ import asyncio
 import signal
 import threading
 import webbrowser
-from contextlib import AsyncExitStack, suppress
+from contextlib import suppress
 from pathlib import Path
 
 import discord
-import simcord
 import typer
 
 from bot.cli.progress import progress_bar
 from bot.cli.rating import read_file
+from bot.demo.page import served
 from bot.demo.server import RULES, simulated
 from bot.files.dates import DateOrder
 from bot.files.results import Results
@@ -34,20 +34,12 @@ async def _serve(results: Results | None, port: int | None, browser: bool) -> No
     # Windows has no such handler, and stops on Ctrl-C alone.
     with suppress(NotImplementedError):
         asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, serving.cancel)
-    async with simulated(results) as server, AsyncExitStack() as stack:
-        page = server.env.preview(server.channel, viewers=server.viewers, layout="channel", port=port)
-        try:
-            # Before the history, so that nobody waits for it only to hear that the port is taken.
-            await stack.enter_async_context(page)
-        except simcord.SetupError as error:
-            if not isinstance(error.__cause__, OSError):
-                raise Refusal(str(error)) from None
-            raise Refusal(
-                f"Port {port} is in use or not allowed. Choose another, or leave --port out."
-            ) from None
+    # The page comes before the history, so that nobody waits only to hear that the port is taken.
+    async with simulated(results) as server, served(server, port) as page:
         with progress_bar("Importing", 2 * len(results.results) if results else 0) as progress:
             await server.fill(progress)
-        await page.refresh()
+        # The page opens at the welcome.
+        await page.show(server.channel.history()[-1])
         typer.echo(f"The demo is at {page.url}\nPress Ctrl-C to end it.")
         if browser:
             # Some browsers do not return until they are closed.

@@ -1,0 +1,3 @@
+from tests.cli.conftest import topseed
+
+__all__ = ["topseed"]
