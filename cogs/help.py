@@ -6,21 +6,24 @@ import discord
 from discord import app_commands
 
 from bot.ladder.decay import Decay
+from bot.ladder.figures import Figures
 from bot.ladder.refusal import Refusal
 from bot.ladder.rulebook import Rulebook
 from bot.ladder.settings import Settings
 from cogs.kit import text
 from cogs.kit.answering import Interaction, actor_of, answered
-from cogs.kit.figures import Figures
 from cogs.kit.options import Short, context, with_ladder
 from cogs.kit.screens import Screen
 
 _FOR_PLAYERS = """`/report` a duel, or `/report-group` teams and free-for-alls
 `/rank` where you stand
-`/leaderboard` where everyone stands"""
+`/leaderboard` where everyone stands
+`/history` your games, and `/explain` why one moved your rating
+`/versus` your record and odds against someone"""
 _FOR_MODERATORS = """`/match pending` reports that wait"""
 _FOR_MANAGERS = """`/ladder settings` and `/ladder set` the rules, channels and moderators
-`/ladder create` another ladder"""
+`/ladder create` another ladder
+`/ladder compare` which rating system predicts your games best"""
 
 
 @app_commands.command(name="help")

@@ -15,7 +15,7 @@ from bot.services.boards import Board
 from bot.services.typed_times import typed_day
 from cogs.kit import text
 from cogs.kit.answering import Interaction, actor_of, answered
-from cogs.kit.buttons import PLAIN, action, disabled, is_own_message
+from cogs.kit.buttons import PLAIN, action, is_own_message, pager
 from cogs.kit.options import Short, context, who, with_ladder
 from cogs.kit.screens import Screen, with_chart
 from cogs.views.board import board_embed
@@ -74,12 +74,8 @@ async def board_screen(
     if board.ranking.rows:
         # A live board's buttons carry no day, so that they stay live.
         view = ladder.id, vantage.scope, vantage.day if vantage.now is None else None, section
-        if pages > 1:
-            screen.buttons = [
-                disabled(turn.button("◀", PLAIN, *view, max(0, page - 1)), when=page == 0),
-                disabled(turn.button("▶", PLAIN, *view, page + 1), when=page == pages - 1),
-            ]
-        screen.buttons = [*screen.buttons, find_me.button("Find me", PLAIN, *view)]
+        arrows = pager(lambda label, to: turn.button(label, PLAIN, *view, to), page, pages)
+        screen.buttons = [*arrows, find_me.button("Find me", PLAIN, *view)]
     chart = None
     if shown and not page:
         trail = await boards.trail(client.app, board, shown)

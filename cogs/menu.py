@@ -7,7 +7,7 @@ import discord
 from discord import app_commands
 
 from bot.client import Topseed
-from cogs import daily_post, leaderboard, pending, rank, report, settings
+from cogs import compare, daily_post, events, explain, leaderboard, pending, rank, records, report, settings
 from cogs.help import help_command
 from cogs.kit import groups
 from cogs.kit.buttons import Press
@@ -19,12 +19,15 @@ COMMANDS: list[app_commands.Command[Any, ..., None] | app_commands.Group] = [
     report.report_group,
     rank.rank,
     leaderboard.leaderboard_command,
+    records.history,
+    records.versus,
+    explain.explain,
     help_command,
     groups.match,
     groups.ladder,
 ]
 # Importing these adds their subcommands to the groups.
-SUBCOMMANDS = (pending, settings)
+SUBCOMMANDS = (pending, settings, events, compare)
 
 
 def setup(client: Topseed) -> None:

@@ -6,11 +6,11 @@ from discord import app_commands
 from bot.charts.specs import RatingChart
 from bot.ladder.calendar import Scope
 from bot.ladder.divisions import DIVISIONS, LEVELS, MASTER, division, wins_to_promotion
+from bot.ladder.figures import Figures
 from bot.services import profiles
 from bot.services.profiles import Outlook, Profile
 from cogs.kit import text
 from cogs.kit.answering import Interaction, answered
-from cogs.kit.figures import Figures
 from cogs.kit.options import Short, context, player_names, who, with_ladder
 from cogs.kit.screens import Screen, with_chart
 
@@ -41,7 +41,11 @@ async def rank(
     )
     period = text.scope(profile.ladder.calendar, profile.vantage.scope, profile.vantage.day)
     chart = RatingChart(
-        profile.player.name, f"{period} · {profile.ladder.name}", (profile.line,), profile.until
+        profile.player.name,
+        f"{period} · {profile.ladder.name}",
+        (profile.line,),
+        profile.until,
+        Figures(profile.ladder.settings).decimals,
     )
     return await with_chart(interaction.client, Screen(_embed(profile, period)), chart)
 

@@ -6,10 +6,12 @@ import discord
 from discord import app_commands
 
 from bot.ladder.refusal import Refusal
+from bot.ladder.settings import Mode
 from bot.ladder.typed_results import DuelResult
 from bot.services import cards, reports
 from bot.services.reports import Duel, Group, Report
 from cogs.card import first_screen, refresh
+from cogs.events import event_names
 from cogs.kit.answering import Interaction, actor_of, answered
 from cogs.kit.buttons import PRIMARY, action
 from cogs.kit.options import Long, Short, mentioned, who, with_ladder
@@ -21,12 +23,14 @@ _PROOF_BYTES = 10 * 2**20
 _shared_options = app_commands.describe(
     played="When, if not just now: yesterday, Friday, 2026-03-31 18:30",
     proof="A screenshot of the result",
+    event="One of the ladder's named events",
 )
 
 
 @app_commands.command()
 @with_ladder
 @_shared_options
+@app_commands.autocomplete(event=event_names)
 @answered()
 async def report(
     interaction: Interaction,
@@ -35,6 +39,7 @@ async def report(
     score: Short | None = None,
     played: Short | None = None,
     proof: discord.Attachment | None = None,
+    event: Short | None = None,
     ladder: Short | None = None,
 ) -> Screen:
     """Report a game between you and one opponent
@@ -44,19 +49,25 @@ async def report(
         result: How it went for you
         score: Yours first, like 3-1
     """
-    return await _report(interaction, ladder, Report(Duel(who(opponent), result, score), played), proof)
+    return await _report(
+        interaction, ladder, Report(Duel(who(opponent), result, score), played, event), proof
+    )
 
 
 @app_commands.command(name="report-group")
 @with_ladder
 @_shared_options
+@app_commands.autocomplete(event=event_names)
 @answered()
 async def report_group(
     interaction: Interaction,
     standings: Long,
     played: Short | None = None,
     proof: discord.Attachment | None = None,
+    event: Short | None = None,
     abandoned: bool = False,
+    mode: Mode | None = None,
+    target: app_commands.Range[int, 1, 999_999] | None = None,
     ladder: Short | None = None,
 ) -> Screen:
     """Report a team game or a free-for-all
@@ -64,9 +75,11 @@ async def report_group(
     Args:
         standings: Best side first: @A @B 13, @C @D 7. Join a tie with = and mark a forfeit with ff
         abandoned: The game was called off
+        mode: On a combat ladder, if not the usual one. Add kills/deaths to the standings: @A 15/3, @B 9/12
+        target: On a combat ladder, the kills that the game was played to
     """
     group = Group(standings, await mentioned(interaction, standings), abandoned)
-    return await _report(interaction, ladder, Report(group, played), proof)
+    return await _report(interaction, ladder, Report(group, played, event, mode, target), proof)
 
 
 async def _report(

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 import discord
 from discord import app_commands
 
+from bot.ladder.presets import PRESETS
 from bot.ladder.refusal import Refusal
-from bot.ladder.settings import FIELDS, Settings
+from bot.ladder.settings import FIELDS
 from bot.services import ladders, setting_values, settings
 from bot.services.settings import SettingChange
 from cogs.kit import groups, text
@@ -19,14 +20,22 @@ from cogs.views.preview import add_moves
 
 
 @groups.ladder.command()
+@app_commands.choices(
+    preset=[
+        app_commands.Choice(name=f"{each.title}: {each.about}", value=key) for key, each in PRESETS.items()
+    ]
+)
 @answered()
-async def create(interaction: Interaction, name: Short) -> Screen:
+async def create(interaction: Interaction, name: Short, preset: str = "pulse") -> Screen:
     """Start another ladder
 
     Args:
         name: What players will call it, like chess or 2v2
+        preset: How it works, if not like Pulse. Every setting can be changed later
     """
-    ladder = await ladders.create(interaction.client.app, actor_of(interaction), name, Settings())
+    ladder = await ladders.create(
+        interaction.client.app, actor_of(interaction), name, PRESETS[preset].settings
+    )
     if ladder.settings.channel:
         how = "Commands in this channel now mean this ladder."
     else:
@@ -47,6 +56,7 @@ async def show_settings(interaction: Interaction, ladder: Short | None = None) -
     lines = [
         f"`{name}` **{_shown(name, getattr(found.settings, name))}**\n-# {setting.metadata['about']}"
         for name, setting in FIELDS.items()
+        if setting.metadata.get("system") in (None, found.settings.system)
     ]
     embed = discord.Embed(
         title=f"Settings of {text.plain(found.name)}", description="\n".join(lines), colour=text.BLUE

@@ -87,13 +87,20 @@ async def marks_between(tx: Session, generation: int, since: Position, until: Po
     )
 
 
-async def of_player(tx: Session, generation: int, player_id: int, since: int, limit: int) -> list[HistoryRow]:
+async def of_player(
+    tx: Session, generation: int, player_id: int, since: int, limit: int, skip: int = 0
+) -> list[HistoryRow]:
     """A player's latest entries, the newest first."""
     return await tx.rows(
         "SELECT at, number, player_id, career FROM history WHERE generation = ? AND player_id = ? AND at >= ?"
-        " ORDER BY at DESC, number DESC LIMIT ?",
-        (generation, player_id, since, limit),
+        " ORDER BY at DESC, number DESC LIMIT ? OFFSET ?",
+        (generation, player_id, since, limit, skip),
     )
+
+
+async def count_of_player(tx: Session, generation: int, player_id: int) -> int:
+    sql = "SELECT count(*) FROM history WHERE generation = ? AND player_id = ?"
+    return int(await tx.value(sql, (generation, player_id)))
 
 
 async def next_at(tx: Session, generation: int, player_id: object, after: int) -> int | None:

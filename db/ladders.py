@@ -1,4 +1,4 @@
-"""Ladders, and the dates of their seasons."""
+"""Ladders, with the dates of their seasons and their named events."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -74,4 +74,17 @@ async def seasons(tx: Session, ladder_id: int) -> list[tuple[int, int]]:
 async def set_seasons(tx: Session, ladder_id: int, spans: Iterable[tuple[int, int]]) -> None:
     await tx.run("DELETE FROM seasons WHERE ladder_id = ?", (ladder_id,))
     await tx.run_many("INSERT INTO seasons VALUES (?, ?, ?)", [(ladder_id, *span) for span in spans])
+    await touch(tx, ladder_id)
+
+
+async def events(tx: Session, ladder_id: int) -> dict[str, float]:
+    return dict(
+        await tx.rows("SELECT name, value FROM events WHERE ladder_id = ? ORDER BY name", (ladder_id,))
+    )
+
+
+async def set_event(tx: Session, ladder_id: int, name: str, value: float | None) -> None:
+    await tx.run("DELETE FROM events WHERE ladder_id = ? AND name = ?", (ladder_id, name))
+    if value is not None:
+        await tx.run("INSERT INTO events VALUES (?, ?, ?)", (ladder_id, name, value))
     await touch(tx, ladder_id)

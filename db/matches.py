@@ -104,6 +104,50 @@ async def around(tx: Session, ladder_id: int, player_id: object, first: int, las
     )
 
 
+async def meetings(
+    tx: Session, ladder_id: int, imports: Collection[int], one: int, other: int
+) -> list[tuple[int, int]]:
+    """The confirmed matches of two players against each other, the newest first, with the first's lead in places."""
+    return await tx.rows(
+        "SELECT a.number, b.place - a.place FROM seats a INDEXED BY seats_by_player"
+        " CROSS JOIN seats b INDEXED BY seats_by_player ON b.player_id = :other AND b.number = a.number"
+        " CROSS JOIN matches m ON m.ladder_id = :ladder AND m.number = a.number"
+        f" WHERE a.player_id = :one AND a.side != b.side AND status = 'confirmed' AND NOT abandoned AND {_PRESENT}"
+        " ORDER BY played_at DESC, a.number DESC",
+        {"ladder": ladder_id, "imports": json.dumps(list(imports)), "one": one, "other": other},
+    )
+
+
+async def last_rated(tx: Session, ladder_id: int, generation: int, player_id: int) -> int | None:
+    number: int | None = await tx.value(
+        "SELECT h.number FROM history h CROSS JOIN matches m ON m.ladder_id = ? AND m.number = h.number"
+        " WHERE generation = ? AND player_id = ? ORDER BY at DESC, h.number DESC LIMIT 1",
+        (ladder_id, generation, player_id),
+    )
+    return number
+
+
+async def latest(
+    tx: Session, ladder_id: int, imports: Collection[int], players: Collection[int] | None, limit: int
+) -> list[Stored]:
+    """The last entered matches of any status: those of some players, or anyone's."""
+    theirs = (
+        "AND number IN (SELECT number FROM seats WHERE player_id IN (SELECT value FROM json_each(:players)))"
+    )
+    return await _select(
+        tx,
+        ladder_id,
+        f"matches WHERE ladder_id = :ladder AND {_PRESENT} {'' if players is None else theirs}"
+        " ORDER BY number DESC LIMIT :limit",
+        {
+            "ladder": ladder_id,
+            "imports": json.dumps(list(imports)),
+            "players": json.dumps(list(players or ())),
+            "limit": limit,
+        },
+    )
+
+
 async def waiting(tx: Session, ladder_id: int) -> list[Stored]:
     source = f"matches INDEXED BY matches_waiting WHERE ladder_id = ? AND {_WAITING} ORDER BY number"
     return await _select(tx, ladder_id, source, (ladder_id,))

@@ -23,6 +23,11 @@ async def by_ids(tx: Session, ids: Iterable[object]) -> dict[Hashable, PlayerRow
     return {row.id: row for row in rows}
 
 
+async def by_id(tx: Session, ladder_id: int, player_id: int) -> PlayerRow | None:
+    rows = await _where(tx, "ladder_id = ? AND id = ?", (ladder_id, player_id))
+    return rows[0] if rows else None
+
+
 async def by_discord_id(tx: Session, ladder_id: int, discord_id: int) -> PlayerRow | None:
     rows = await _where(tx, "ladder_id = ? AND discord_id = ?", (ladder_id, discord_id))
     return rows[0] if rows else None

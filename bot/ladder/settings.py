@@ -9,22 +9,26 @@ from bot.ladder.systems.bayes_constants import Constants
 
 T = TypeVar("T")
 
+Mode = Literal["first_to", "last_alive", "free_for_all"]
 # What a value is, where its type does not say.
 Kind = Literal["channel", "role", "zone", "clock"]
 
 
-def _rule(default: T, about: str, kind: Kind | None = None, **limits: float) -> T:
-    """A setting that ratings depend on, so that changing it replays the history."""
-    return field(default=default, metadata={"about": about, "kind": kind, "replays": True, **limits})
+def _rule(default: T, about: str, kind: Kind | None = None, **details: float | str) -> T:
+    """A setting that ratings depend on, so that changing it replays the history.
+
+    Details are its limits, `ge` and `le`, and the one `system` that it is for.
+    """
+    return field(default=default, metadata={"about": about, "kind": kind, "replays": True, **details})
 
 
-def _option(default: T, about: str, kind: Kind | None = None, **limits: float) -> T:
-    return field(default=default, metadata={"about": about, "kind": kind, "replays": False, **limits})
+def _option(default: T, about: str, kind: Kind | None = None, **details: float | str) -> T:
+    return field(default=default, metadata={"about": about, "kind": kind, "replays": False, **details})
 
 
 @dataclass(frozen=True, slots=True)
 class Settings:
-    system: Literal["bayes"] = _rule("bayes", "How ratings are computed")
+    system: Literal["bayes", "glicko2", "elo", "zone"] = _rule("bayes", "How ratings are computed")
     score_order: ScoreOrder = _rule("high", "Whether the high or the low score wins")
     timezone: str = _rule("UTC", "Where the ladder's days begin and end", "zone")
     seasons: SeasonRule = _rule("quarterly", "When the season rating resets")
@@ -37,6 +41,23 @@ class Settings:
     decay_step_drop: int = _rule(10, "How much smaller each further step is", ge=0, le=1000)
     decay_freeze_days: int = _rule(7, "Last days of a season without new decay", ge=0, le=365)
     decay_skips_quiet_days: bool = _rule(False, "Days on which nobody played do not count as idle")
+
+    period: Literal["match", "day", "week", "month", "season"] = _rule(
+        "day", "Glicko-2: games are rated in groups of one", system="glicko2"
+    )
+    volatility: float = _rule(0.06, "Glicko-2: a newcomer's volatility", system="glicko2", ge=0.001, le=1)
+    tau: float = _rule(0.6, "Glicko-2: how fast volatility can change", system="glicko2", ge=0.001, le=10)
+    scoring: Literal["result", "points"] = _rule(
+        "result", "Glicko-2: whether the result or the score counts", system="glicko2"
+    )
+    scale: Literal["glicko", "glicko2"] = _option(
+        "glicko", "Glicko-2: show ratings around 1500 or around 0", system="glicko2"
+    )
+    event_value: float = _option(
+        32.0, "Elo: what a new game is worth, if it names no event", system="elo", ge=8, le=32
+    )
+    win_bonus: float = _rule(0.0, "Elo: points added for each win", system="elo", ge=0, le=100)
+    zone_mode: Mode = _rule("first_to", "Zone: the mode of a game that names none", system="zone")
 
     confirmation: Literal["moderator", "opponent"] = _option("moderator", "Who confirms a report")
     moderator_role: int | None = _option(None, "Role that may confirm and correct results", "role")

@@ -16,6 +16,7 @@ _SEPARATOR = re.compile(r"([,;\n>=]|\s(?:vs?\.?|beat|beats)\s)", re.IGNORECASE)
 _PLACE = re.compile(r"\s*(?:#(\d+)|(\d+)(?:st|nd|rd|th|[.):]))[.):]?(?=\s|@)", re.IGNORECASE)
 _TRAILING_SCORE = re.compile(rf"[\s:(]+({_NUMBER})(?:\s*(?:pts|points))?\)?\s*$", re.IGNORECASE)
 _FORFEIT = re.compile(r"\s+\(?(?:ff|forfeit(?:ed|s)?|dq|no[- ]show)\)?\s*$", re.IGNORECASE)
+_FRAGS = re.compile(r"\s\(?(\d{1,6}) ?/ ?(\d{1,6})\)?\s*$")
 _JOINER = re.compile(r"(?:\s+and|\s*[&+])\s*$", re.IGNORECASE)
 _EXAMPLE = "Type the sides best first, like @A @B 13, @C @D 7"
 # Stands in for a mention while the text is cut up, since a mention holds `>` and digits.
@@ -62,8 +63,20 @@ def duel(
     return tuple(sorted(sides, key=lambda side: side.place))
 
 
+def scores_as_kills(sides: tuple[Side, ...]) -> tuple[Side, ...]:
+    """A duel on a ladder that counts kills: one player's score is the other's deaths."""
+    first, second = (side.score for side in sides)
+    if first is None or second is None:
+        return sides
+    if not all(score >= 0 and score.is_integer() for score in (first, second)):
+        raise Refusal("On this ladder the score is each player's kills, like 10-4.")
+    frags = int(first), int(second)
+    return sides[0]._replace(frags=(frags,)), sides[1]._replace(frags=((frags[1], frags[0]),))
+
+
 class _TypedSide(NamedTuple):
     who: tuple[int | str, ...]
+    frags: tuple[tuple[int, int], ...]
     place: int | None
     score: float | None
     forfeit: bool
@@ -95,8 +108,13 @@ def group(text: str, order: ScoreOrder, is_name: Callable[[str], bool]) -> tuple
         raise Refusal("If every side walked out, report the game as abandoned.")
     if len(finishers) == 1 and finishers[0].score is not None:
         raise Refusal("A forfeited game has no score. Leave the score out.")
+    if any(side.frags for side in finishers) and any(len(side.frags) != len(side.who) for side in finishers):
+        raise Refusal("Give kills and deaths for every player or for none, like @A 15/3, @B 9/12.")
     places = _places(finishers, order)
-    sides = [Side(side.who, place, side.score) for side, place in zip(finishers, places, strict=True)]
+    sides = [
+        Side(side.who, place, side.score, frags=side.frags)
+        for side, place in zip(finishers, places, strict=True)
+    ]
     sides += [Side(side.who, len(finishers) + 1, forfeit=True) for side in typed if side.forfeit]
     return tuple(sorted(sides, key=lambda side: side.place))
 
@@ -106,20 +124,27 @@ def _side(text: str, tied: bool, next_id: Callable[[], int], is_name: Callable[[
     if found := _PLACE.match(text):
         place, text = int(found[1] or found[2]), text[found.end() :]
     text, forfeit = _FORFEIT.subn("", text)
-    if (found := _TRAILING_SCORE.search(text)) and not is_name(text.rpartition("@")[2]):
+    if (found := _TRAILING_SCORE.search(text)) and not (
+        _FRAGS.search(text) or is_name(text.rpartition("@")[2])
+    ):
         if forfeit:
             raise Refusal("A side that forfeited has no score. Leave its score out.")
         score, text = _number(found[1]), text[: found.start()]
     who: list[int | str] = []
+    frags = []
     for word in text.split("@"):
-        name = (word if is_name(word) else _JOINER.sub("", word)).strip()
+        name = word if is_name(word) else _JOINER.sub("", word)
+        if not is_name(name) and (found := _FRAGS.search(name)):
+            frags.append((int(found[1]), int(found[2])))
+            name = name[: found.start()]
+        name = name.strip()
         if name.startswith(_HELD) and name != _HELD:
             raise Refusal(f"I can't read “{name[1:].strip()}”. A side has one score, at its end. {_EXAMPLE}.")
         if name:
             who.append(next_id() if name == _HELD else name)
     if not who:
         raise Refusal(f"One of the sides has no player. {_EXAMPLE}.")
-    return _TypedSide(tuple(who), place, score, bool(forfeit), tied)
+    return _TypedSide(tuple(who), tuple(frags), place, score, bool(forfeit), tied)
 
 
 def _places(sides: list[_TypedSide], order: ScoreOrder) -> list[int]:

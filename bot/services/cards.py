@@ -44,7 +44,7 @@ class Card:
 async def card(app: App, actor: Actor | None, ladder_id: int, number: int) -> Card:
     async with app.db.read() as tx:
         ladder = await ladders.load(app, tx, ladder_id, actor)
-        return await _card(tx, ladder, *await log.get(tx, ladder, number), app.now())
+        return await read(tx, ladder, *await log.get(tx, ladder, number), app.now())
 
 
 async def waiting(app: App, actor: Actor, ladder_id: int, first: int, limit: int) -> tuple[list[Card], int]:
@@ -54,7 +54,7 @@ async def waiting(app: App, actor: Actor, ladder_id: int, first: int, limit: int
         ladder.require_moderator(actor)
         found = await matches.waiting(tx, ladder_id)
         page = [(row, log.match_of(row, seats)) for row, seats in found if row.number >= first][:limit]
-        return [await _card(tx, ladder, row, match, app.now()) for row, match in page], len(found)
+        return [await read(tx, ladder, row, match, app.now()) for row, match in page], len(found)
 
 
 async def remember(app: App, card: Card, channel_id: int, message_id: int) -> None:
@@ -62,7 +62,7 @@ async def remember(app: App, card: Card, channel_id: int, message_id: int) -> No
         await responses.add_card(tx, card.ladder.id, card.row.number, channel_id, message_id)
 
 
-async def _card(tx: Session, ladder: Ladder, row: MatchRow, match: Match, now: int) -> Card:
+async def read(tx: Session, ladder: Ladder, row: MatchRow, match: Match, now: int) -> Card:
     people = await players.by_ids(tx, [*match.players, row.reporter_id, row.decider_id])
     card = Card(
         ladder,

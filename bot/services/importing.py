@@ -12,7 +12,7 @@ from bot.ladder.matches import Match, Player
 from bot.ladder.refusal import Refusal
 from bot.ladder.rulebook import Rulebook
 from bot.ladder.settings import Settings
-from bot.services import ladders, log
+from bot.services import events, ladders, log
 from bot.services.app import App, Progress
 from bot.services.changes import Change, commit
 from bot.services.ladders import Ladder
@@ -148,7 +148,7 @@ async def carry_out(app: App, plan: Plan, source: str, progress: Progress | None
         for start in range(0, len(plan.new), log.CHUNK):
             batch = []
             for number, (match, digest) in enumerate(plan.new[start : start + log.CHUNK], first + start):
-                row, seats = log.stored(number, match, "confirmed")
+                row, seats = log.stored(number, events.valued(ladder, match), "confirmed")
                 seats = [(seat[0], ids[seat[1]], *seat[2:]) for seat in seats]
                 batch.append((row._replace(import_id=import_id, origin=digest), seats))
             async with app.db.write() as tx:

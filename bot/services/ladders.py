@@ -30,6 +30,7 @@ class Ladder:
     calendar: Calendar
     # The imports whose matches count.
     imports: frozenset[int]
+    events: dict[str, float]
 
     @property
     def settings(self) -> Settings:
@@ -57,7 +58,15 @@ async def _loaded(app: App, tx: Session, row: ladders.LadderRow) -> Ladder:
         )
         live = frozenset(await imports.live(tx, row.id))
         ladder = Ladder(
-            row.id, row.guild_id, row.name, row.version, row.generation, rules, rules.calendar, live
+            row.id,
+            row.guild_id,
+            row.name,
+            row.version,
+            row.generation,
+            rules,
+            rules.calendar,
+            live,
+            await ladders.events(tx, row.id),
         )
         app.ladders[row.id, row.version] = ladder
     return ladder

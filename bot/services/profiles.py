@@ -8,6 +8,7 @@ from bot.ladder.calendar import Scope, Span, moment
 from bot.ladder.career import Career, Form
 from bot.ladder.decay import Decay
 from bot.ladder.divisions import MASTER
+from bot.ladder.figures import Figures
 from bot.ladder.refusal import Refusal
 from bot.ladder.systems.base import Reading
 from bot.services import boards, ladders, roster
@@ -113,7 +114,7 @@ async def rating_line(tx: Session, ladder: Ladder, vantage: Vantage, player: Pla
     )
     rows.reverse()
     careers = [career_of(ladder, row[3]) for row in rows]
-    system = vantage.replay.tables[scope].system
+    system, figures = ladder.rules.system(), Figures(ladder.settings)
     readings = [
         system.read(career.form(scope).skill, row[0]) for career, row in zip(careers, rows, strict=True)
     ]
@@ -139,7 +140,11 @@ async def rating_line(tx: Session, ladder: Ladder, vantage: Vantage, player: Pla
     return RatingLine(
         player.name,
         (days[0], *days),
-        tuple(reading.rating for reading in readings),
-        tuple(interval for reading in readings if (interval := reading.interval)),
-        tuple(lost) if any(points for _, points in lost) else (),
+        tuple(figures.value(reading.rating) for reading in readings),
+        tuple(
+            (figures.value(ends[0]), figures.value(ends[1])) for each in readings if (ends := each.interval)
+        ),
+        tuple((day, points / figures.unit) for day, points in lost)
+        if any(points for _, points in lost)
+        else (),
     )

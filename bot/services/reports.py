@@ -10,7 +10,7 @@ from bot.ladder import typed_results
 from bot.ladder.matches import Match, Side
 from bot.ladder.refusal import Refusal
 from bot.ladder.typed_results import DuelResult
-from bot.services import decisions, ladders, log, proposals, roster
+from bot.services import decisions, events, ladders, log, proposals, roster
 from bot.services.app import Actor, App
 from bot.services.changes import Change, commit
 from bot.services.ladders import Ladder
@@ -42,6 +42,9 @@ class Group(NamedTuple):
 class Report(NamedTuple):
     result: Duel | Group
     played: str | None = None
+    event: str | None = None
+    mode: str | None = None
+    target: int | None = None
 
 
 class Reported(NamedTuple):
@@ -102,12 +105,15 @@ async def read_match(app: App, tx: Session, actor: Actor, ladder: Ladder, told: 
         them = await roster.enrol(tx, ladder, result.opponent)
         sides = typed_results.duel(me.id, them.id, result.result, result.score, order)
         abandoned = result.result == "abandoned"
+        if ladder.settings.system == "zone":
+            sides = typed_results.scores_as_kills(sides)
     else:
         sides, abandoned = await _group(tx, ladder, result), result.abandoned
         if abandoned:
             sides = tuple(Side(side.players, 1) for side in sides)
     at = app.now() if told.played is None else typed_time(told.played, ladder.calendar, app.now())
-    return Match(at, sides, abandoned)
+    event = events.named(ladder, told.event) if told.event else None
+    return events.valued(ladder, Match(at, sides, abandoned, event, None, told.mode, told.target))
 
 
 async def _group(tx: Session, ladder: Ladder, group: Group) -> tuple[Side, ...]:

@@ -31,7 +31,12 @@ async def enrol(tx: Session, ladder: Ladder, who: Who) -> PlayerRow:
     return row._replace(name=who.name)
 
 
-async def find(tx: Session, ladder: Ladder, who: Who) -> PlayerRow:
+async def find(tx: Session, ladder: Ladder, who: Who | int) -> PlayerRow:
+    """A number is a player's id, from a button."""
+    if isinstance(who, int):
+        if row := await players.by_id(tx, ladder.id, who):
+            return row
+        raise Refusal("That player is no longer on this ladder.")
     name, discord_id = (who.strip(), None) if isinstance(who, str) else who
     if discord_id is None and (mention := _MENTION.fullmatch(name)):
         name, discord_id = "That member", min(int(mention[1]), 2**63 - 1)

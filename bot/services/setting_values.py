@@ -12,7 +12,7 @@ from bot.ladder.refusal import Refusal
 from bot.ladder.settings import FIELDS, Settings
 
 _NOTHING = ("none", "off", "no", "-")
-_LIMITS = ("ge", "gt", "le")
+_LIMITS = ("ge", "le")
 
 
 def setting_named(text: str) -> str:
@@ -40,7 +40,7 @@ def with_value(settings: Settings, name: str, text: str) -> Settings:
         elif is_nothing(name, typed):
             value = None
         else:
-            plain = typed.lower().replace("-", "_").replace(" ", "_") if _choices(name) else typed
+            plain = next((each for each in _choices(name) if _bare(each) == _bare(typed)), typed)
             checked: Any = Annotated[setting.type, Field(**limits)]
             value = TypeAdapter(checked).validate_python(plain)
     except (ValueError, KeyError):
@@ -64,8 +64,7 @@ def accepted(name: str) -> str:
     }.get(about["kind"])
     if words is None:
         number = "a number" if FIELDS[name].type is float else "a whole number"
-        low = f"above {about['gt']:g} and up" if "gt" in about else f"from {about['ge']:g}"
-        words = f"{number} {low} to {about['le']:g}"
+        words = f"{number} from {about['ge']:g} to {about['le']:g}"
     return f"{words}, or off" if is_nothing(name, "off") else words
 
 
@@ -82,6 +81,10 @@ def shown(value: object) -> str:
     if value is None or isinstance(value, bool):
         return "on" if value else "off"
     return f"{value:g}" if isinstance(value, float) else str(value)
+
+
+def _bare(text: str) -> str:
+    return re.sub(r"[\s_-]", "", text.lower())
 
 
 def _choices(name: str) -> list[str]:

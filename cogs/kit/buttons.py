@@ -44,9 +44,12 @@ def action(name: str) -> Callable[[Callable[Concatenate[Interaction, P], Work]],
     return lambda handler: Action(name, handler)
 
 
-def disabled(button: Press, *, when: bool) -> Press:
-    button.item.disabled = when
-    return button
+def pager(to_page: Callable[[str, int], Press], page: int, pages: int) -> list[Press]:
+    if pages < 2:
+        return []
+    back, on = to_page("◀", max(0, page - 1)), to_page("▶", page + 1)
+    back.item.disabled, on.item.disabled = page == 0, page >= pages - 1
+    return [back, on]
 
 
 def is_own_message(interaction: Interaction) -> bool:

@@ -13,11 +13,13 @@ from bot.files.results import Person
 from bot.files.texts import folded
 from bot.ladder.matches import MAX_PLAYERS
 from bot.ladder.refusal import Refusal
-from bot.services import ladders, roster
+from bot.services import ladders, records, roster
 from bot.services.app import Actor
 from bot.services.ladders import Ladder
 from bot.services.roster import Who
+from cogs.kit import text
 from cogs.kit.answering import Interaction, actor_of
+from cogs.views.matches import headline
 
 T = TypeVar("T", bound=Callable[..., Any])
 
@@ -27,6 +29,7 @@ _CHOICE_LENGTH = 100
 # Discord allows 6,000 letters, which no name, date or score needs.
 Short = app_commands.Range[str, 1, 100]
 Long = app_commands.Range[str, 1, 6000]
+MatchNumber = app_commands.Range[int, 1]
 
 
 def choices(options: Iterable[str], typed: str) -> list[app_commands.Choice[str]]:
@@ -55,6 +58,20 @@ async def player_names(interaction: Interaction, typed: str) -> list[app_command
         return [
             app_commands.Choice(name=row.name, value=f"<@{row.discord_id}>" if row.discord_id else row.name)
             for row in await roster.search(interaction.client.app, ladder, typed, MAX_CHOICES)
+        ]
+    return []
+
+
+async def match_numbers(interaction: Interaction, typed: str) -> list[app_commands.Choice[int]]:
+    with suppress(Refusal):
+        _, ladder = await context(interaction, interaction.namespace.ladder)
+        entries, people = await records.search(interaction.client.app, ladder, str(typed), MAX_CHOICES)
+        return [
+            app_commands.Choice(
+                name=text.short(f"#{number} {text.unescaped(headline(match, people))}", _CHOICE_LENGTH),
+                value=number,
+            )
+            for number, match in entries
         ]
     return []
 

@@ -28,6 +28,11 @@ def plain(text: str) -> str:
     return discord.utils.escape_mentions(_MARKUP.sub(r"\\\g<0>", _DIRECTION_CONTROLS.sub("", text)))
 
 
+def unescaped(text: str) -> str:
+    """Undoes `plain`, for the places where Discord reads no markup."""
+    return re.sub(r"\\(.)", r"\1", text)
+
+
 def short(text: str, limit: int = _LONGEST_NAME) -> str:
     text = " ".join(text.split())
     return text if len(text) <= limit else f"{text[: limit - 1]}…"
@@ -47,6 +52,17 @@ def listed(words: Iterable[str]) -> str:
 
 def count(number: int, thing: str, plural: str | None = None) -> str:
     return f"{number:,} {thing if number == 1 else plural or thing + 's'}"
+
+
+def percent(chance: float) -> str:
+    """Never 0 or 100, since no game is certain."""
+    return f"{min(99, max(1, round(100 * chance)))}%"
+
+
+def ordinal(place: int) -> str:
+    return (
+        f"{place}{'th' if place % 100 in (11, 12, 13) else {1: 'st', 2: 'nd', 3: 'rd'}.get(place % 10, 'th')}"
+    )
 
 
 def score(value: float) -> str:

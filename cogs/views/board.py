@@ -4,9 +4,9 @@ import discord
 
 from bot.ladder.board import Standing
 from bot.ladder.divisions import MASTER
+from bot.ladder.figures import Figures
 from bot.services.boards import Board
 from cogs.kit import text
-from cogs.kit.figures import Figures
 
 # As wide as a digit, and Discord does not trim it.
 _PAD = "\u2007"

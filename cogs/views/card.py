@@ -2,10 +2,10 @@
 
 import discord
 
+from bot.ladder.figures import Figures
 from bot.ladder.matches import DRAW, WIN, Player, outcomes
 from bot.services.cards import Card
 from cogs.kit import text
-from cogs.kit.figures import Figures
 from cogs.views.matches import headline, needs_listing, side_line
 
 _COLOURS = {"pending": text.AMBER, "disputed": text.RED, "confirmed": text.GREEN}
@@ -29,6 +29,14 @@ def card_embed(card: Card) -> discord.Embed:
     if card.is_waiting and (notes := cautions(card)):
         embed.add_field(name="Before you confirm", value=text.fitted(notes, text.FIELD_LIMIT))
     footer = [f"Match #{row.number}", ladder.name, text.day(ladder.calendar.day(match.at))]
+    if match.event:
+        footer.append(
+            f"{text.short(match.event)}, worth {match.event_value:g}"
+            if ladder.settings.system == "elo"
+            else text.short(match.event)
+        )
+    if match.mode or match.target:
+        footer.append(f"{(match.mode or 'first to').replace('_', ' ')} {match.target or ''}".strip())
     if row.reporter_id:
         footer.append(f"reported by {text.short(card.people[row.reporter_id].name)}")
     return embed.set_footer(text=" · ".join(footer))
@@ -69,19 +77,19 @@ def _changes(card: Card) -> list[str]:
         for player in side.players:
             effect = card.effects[player]
             lines.append(f"{_name(card, player)} {figures.movement(effect.before, effect.after)}")
-            if effect.before == effect.after and outcome != DRAW:
-                lines.append(f"-# {_UNMOVED[outcome == WIN]}")
+            if figures.steps(effect.before) == figures.steps(effect.after):
+                is_held = effect.before == effect.after and outcome != DRAW
+                why = (
+                    card.ladder.rules.system().why_unmoved(won=outcome == WIN)
+                    if is_held
+                    else "it went as expected"
+                )
+                lines.append(f"-# No change: {why}.")
             if effect.decay_won_back:
                 lines.append(f"⚡ Won back {figures.amount(effect.decay_won_back)} from decay")
             if effect.promoted_to:
                 lines.append(f"{text.BADGES[effect.promoted_to]} Promoted to **{effect.promoted_to}**")
     return lines
-
-
-_UNMOVED = {
-    True: "No change: the rating was already as high as the results support, and a win never costs points.",
-    False: "No change: the rating was already as low as the results support, and a loss never earns points.",
-}
 
 
 def cautions(card: Card) -> list[str]:

@@ -49,10 +49,14 @@ def headline(match: Match, people: People) -> str:
 
 def needs_listing(match: Match, people: People) -> bool:
     """Whether the headline leaves something out."""
-    return len(match.sides) > 2 or sum(len(side_name(side, people)) for side in match.sides) > _TITLE_LIMIT
+    if len(match.sides) > 2 or any(side.frags and side.score is None for side in match.sides):
+        return True
+    return sum(len(side_name(side, people)) for side in match.sides) > _TITLE_LIMIT
 
 
 def side_line(match: Match, side: Side, people: People) -> str:
     place = "•" if match.abandoned else _MEDALS.get(side.place, f"`{side.place}`")
     result = " · forfeit" if side.forfeit else "" if side.score is None else f" · {text.score(side.score)}"
-    return f"{place} {side_name(side, people)}{result}"
+    frags = [f" {kills}/{deaths}" for kills, deaths in side.frags] or [""] * len(side.players)
+    names = (text.name(people[player].name) + own for player, own in zip(side.players, frags, strict=True))
+    return f"{place} {' & '.join(names)}{result}"

@@ -2,10 +2,10 @@
 
 import discord
 
+from bot.ladder.figures import Figures
 from bot.ladder.settings import Settings
 from bot.services.previews import Move, Preview
 from cogs.kit import text
-from cogs.kit.figures import Figures
 
 _MOST_LINES = 10
 

@@ -27,6 +27,13 @@ CREATE TABLE seasons (
     PRIMARY KEY (ladder_id, first_day)
 ) STRICT, WITHOUT ROWID;
 
+CREATE TABLE events (
+    ladder_id INTEGER NOT NULL REFERENCES ladders ON DELETE CASCADE,
+    name TEXT NOT NULL,
+    value REAL NOT NULL,
+    PRIMARY KEY (ladder_id, name)
+) STRICT, WITHOUT ROWID;
+
 CREATE TABLE players (
     id INTEGER PRIMARY KEY,
     ladder_id INTEGER NOT NULL REFERENCES ladders ON DELETE CASCADE,

@@ -80,7 +80,7 @@ async def test_every_setting_is_listed_and_takes_its_own_suggestions(server):
     await server.set()
     listing = words(await server.run(server.boss, "ladder settings"))
     for name in FIELDS:
-        assert f"`{name}`" in listing
+        assert (f"`{name}`" in listing) == ("system" not in FIELDS[name].metadata)
         offered = await server.boss.autocomplete(server.channel, "ladder set", "setting", name)
         assert name in [choice["value"] for choice in offered]
         values = await server.boss.autocomplete(server.channel, "ladder set", "value", "", setting=name)

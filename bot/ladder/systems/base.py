@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from typing import ClassVar, NamedTuple
 
 from bot.ladder.calendar import Calendar
-from bot.ladder.matches import Match, Player
+from bot.ladder.matches import Match, Player, Side
 from bot.ladder.settings import Settings
 
 # All that a system knows of one player, the shown rating first. Plain numbers, so that it is stored exactly.
@@ -41,6 +41,10 @@ class Part(NamedTuple):
     points: float
 
 
+def share_won(side: Side, other: Side) -> float:
+    return 1.0 if side.place < other.place else 0.0 if side.place > other.place else 0.5
+
+
 class System(ABC):
     """The ratings of one scope. Matches arrive in the order played; abandoned ones never do.
 
@@ -59,6 +63,17 @@ class System(ABC):
         self.settings = settings
         self.calendar = calendar
         self.skills: dict[Player, Skill] = {}
+
+    def skill_of(self, player: Player, at: int) -> Skill:
+        return self.skills.get(player) or self.seeded(self.start, at)
+
+    def typical(self, match: Match) -> Match:
+        """A match that is yet to be played, with whatever else this system needs to say what it is worth."""
+        return match
+
+    def why_unmoved(self, *, won: bool) -> str:
+        """Why a win or a loss left a rating exactly as it was."""
+        return f"the rating was already as {'high' if won else 'low'} as the results support"
 
     @abstractmethod
     def rate(self, match: Match) -> None:

@@ -1,14 +1,18 @@
 """Ratings as a ladder shows them."""
 
 from bot.ladder.settings import Settings
+from bot.ladder.systems.glicko2 import CENTRE, SCALE
 
 
 class Figures:
     def __init__(self, settings: Settings) -> None:
-        self.decimals = 0
+        is_rescaled = (settings.system, settings.scale) == ("glicko2", "glicko2")
+        self._centre = CENTRE if is_rescaled else 0.0
+        self.unit = SCALE if is_rescaled else 1.0
+        self.decimals = 2 if is_rescaled else 0
 
     def value(self, rating: float) -> float:
-        return rating
+        return (rating - self._centre) / self.unit
 
     def steps(self, rating: float) -> int:
         """A rating in units of its last shown digit."""
@@ -25,10 +29,21 @@ class Figures:
         return self.signed(self.steps(after) - self.steps(before))
 
     def amount(self, points: float) -> str:
-        return self._written(self.steps(points) - self.steps(0), "")
+        return self._written(self.steps(self._centre + points), "")
 
     def movement(self, before: float, after: float) -> str:
         return f"{self.rating(before)} → **{self.rating(after)}** ({self.change(before, after)})"
+
+    def shares(self, parts: list[float], before: float, after: float) -> list[int]:
+        """The parts of a change in steps, rounded so that they add up to the change that is shown."""
+        exact = [part / self.unit * 10.0**self.decimals for part in parts]
+        shares = [round(part) for part in exact]
+        while shares and (missing := self.steps(after) - self.steps(before) - sum(shares)):
+            step = 1 if missing > 0 else -1
+            # A part that was nothing stays nothing.
+            index = max(range(len(shares)), key=lambda i: (exact[i] != 0, step * (exact[i] - shares[i])))
+            shares[index] += step
+        return shares
 
     def _written(self, steps: int, sign: str) -> str:
         return f"{steps / 10**self.decimals:{sign}.{self.decimals}f}".replace("-", "−")

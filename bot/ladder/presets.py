@@ -1,0 +1,28 @@
+"""Ways to set a ladder up in one choice."""
+
+from typing import NamedTuple
+
+from bot.ladder.settings import Settings
+
+
+class Preset(NamedTuple):
+    title: str
+    about: str
+    settings: Settings
+
+
+PRESETS = {
+    "pulse": Preset("Pulse", "divisions, seasons and decay that wins bring back", Settings()),
+    "glicko2": Preset("Glicko-2", "Pulse with Glickman's ratings", Settings(system="glicko2")),
+    "elo": Preset(
+        "Classic Elo",
+        "one lasting rating, with no divisions or decay",
+        Settings(system="elo", divisions=False, decay=False, seasons="off"),
+    ),
+    "combat": Preset("Combat", "kills and deaths count", Settings(system="zone")),
+    "slow": Preset("Slow board game", "two weeks' grace before decay", Settings(decay_grace_days=14)),
+    "weekend": Preset(
+        "Weekend club", "days without games don't decay", Settings(decay_skips_quiet_days=True)
+    ),
+    "casual": Preset("Casual", "no decay and no divisions", Settings(divisions=False, decay=False)),
+}

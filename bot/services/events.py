@@ -1,0 +1,49 @@
+"""Named events, each with the value that it gives a match."""
+
+from bot.files.texts import folded
+from bot.ladder.matches import Match
+from bot.ladder.refusal import Refusal
+from bot.services import ladders
+from bot.services.app import Actor, App
+from bot.services.ladders import Ladder
+from db import ladders as ladder_rows
+
+# As many as Discord's autocomplete can show.
+MAX_EVENTS = 25
+
+
+def _known(ladder: Ladder, name: str) -> str | None:
+    return next((event for event in ladder.events if folded(event) == folded(name)), None)
+
+
+def named(ladder: Ladder, name: str) -> str:
+    if event := _known(ladder, name):
+        return event
+    known = (
+        f"It has: {', '.join(ladder.events)}."
+        if ladder.events
+        else "A manager can add it with /ladder events."
+    )
+    raise Refusal(f"{ladder.name} has no event called “{name}”. {known}")
+
+
+def valued(ladder: Ladder, match: Match) -> Match:
+    """The match with the value that holds now, which it keeps whatever is changed later."""
+    if match.event_value is not None:
+        return match
+    event = _known(ladder, match.event) if match.event else None
+    return match._replace(event_value=ladder.events[event] if event else ladder.settings.event_value)
+
+
+async def define(app: App, actor: Actor, ladder_id: int, name: str, value: float | None) -> Ladder:
+    """Add or change an event, or without a value remove it."""
+    ladders.require_manager(actor)
+    async with app.db.write() as tx:
+        ladder = await ladders.load(app, tx, ladder_id, actor)
+        name = named(ladder, name) if value is None else _known(ladder, name) or " ".join(name.split())
+        if not folded(name):
+            raise Refusal("An event needs a name that can be seen.")
+        if name not in ladder.events and len(ladder.events) >= MAX_EVENTS:
+            raise Refusal(f"A ladder can have at most {MAX_EVENTS} events. Remove one first.")
+        await ladder_rows.set_event(tx, ladder_id, name, value)
+        return await ladders.load(app, tx, ladder_id)
