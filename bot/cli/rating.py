@@ -1,5 +1,6 @@
 """The verbs that work on a results file alone."""
 
+import atexit
 import gc
 import sys
 import time
@@ -24,6 +25,13 @@ from bot.services.typed_times import typed_day
 
 # About 20,000 matches.
 _BIG_FILE = 1_500_000
+
+
+def stop_collecting() -> None:
+    # The process is short and makes no cycles, and collecting would take a fifth of its time.
+    gc.disable()
+    # Python collects on its way out even so, but passes over what is frozen.
+    atexit.register(gc.freeze)
 
 
 def settings_from(changes: list[str]) -> Settings:
@@ -77,8 +85,7 @@ def rate(
     dates: DateOrder | None,
     predictions: Path | None,
 ) -> None:
-    # The process is short and makes no cycles, and collecting would take a fifth of its time.
-    gc.disable()
+    stop_collecting()
     rules = Rulebook(settings_from(changes))
     if scope not in rules.settings.scopes:
         raise Refusal("With seasons off there is no season scope. Choose lifetime or year.")

@@ -51,8 +51,8 @@ class DateReader:
         self._clock = cache(_read_clock)
         self._order = order
         self._why = f"is not a {order} date. Correct it, or pass the other value of --dates."
-        if order is None:
-            self._settle_order(dict.fromkeys(_split(raw)[0] for raw in cells if not _ISO.fullmatch(raw)))
+        # Looked through only once a date needs it, which in most files none does.
+        self._undecided = cells if order is None else None
 
     def read(self, raw: str) -> int:
         try:
@@ -99,6 +99,9 @@ class DateReader:
         if found := _YEAR_FIRST.fullmatch(text):
             return date(*map(int, filter(None, found.groups())))
         if found := _YEAR_LAST.fullmatch(text):
+            if cells := self._undecided:
+                self._undecided = None
+                self._settle_order(dict.fromkeys(_split(raw)[0] for raw in cells if not _ISO.fullmatch(raw)))
             day, month = (found[1], found[2]) if self._order == "day-first" else (found[2], found[1])
             if self._order:
                 with suppress(ValueError):

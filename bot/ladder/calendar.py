@@ -12,6 +12,7 @@ SCOPES: tuple[Scope, ...] = ("lifetime", "year", "season")
 NOON = time(12)
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_SECOND = timedelta(seconds=1)
 _MONTHS = {"quarterly": 3, "monthly": 1}
 
 
@@ -28,7 +29,7 @@ ALWAYS = Span(date.min.toordinal() + 3, date.max.toordinal() - 3)
 
 def moment(at: float, zone: tzinfo = UTC) -> datetime:
     # Not `fromtimestamp`, which refuses times before 1970 on Windows.
-    return (_EPOCH + timedelta(seconds=at)).astimezone(zone)
+    return (_EPOCH + _SECOND * at).astimezone(zone)
 
 
 @dataclass(frozen=True, slots=True)

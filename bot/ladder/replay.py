@@ -1,6 +1,9 @@
 """Turns a log into careers, one entry at a time. Live play, rewinds and files all come through here."""
 
+from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache, partial
 from math import inf
 
 from bot.ladder.calendar import Scope, Span
@@ -10,8 +13,26 @@ from bot.ladder.divisions import MASTER, advance
 from bot.ladder.matches import LOSS, WIN, Match, Player, outcomes
 from bot.ladder.rulebook import Rulebook
 
-_UNPLAYED: Tally = (0, 0, 0, 0, -inf)
 _NO_DAYS = Span(0, 0)
+# It has 36 possible cases, and most of a large ladder's players never leave them.
+_advance = cache(advance)
+
+
+@dataclass(slots=True)
+class _Climb:
+    progress: int
+    last_played: int = 0
+    # Steps of decay that stood after that match.
+    steps: int = 0
+
+
+@dataclass(slots=True)
+class _Tally:
+    wins: int = 0
+    draws: int = 0
+    losses: int = 0
+    streak: int = 0
+    peak: float = -inf
 
 
 class _Table:
@@ -20,7 +41,7 @@ class _Table:
     def __init__(self, rules: Rulebook, span: Span) -> None:
         self.span = span
         self.system = rules.system()
-        self.tallies: dict[Player, Tally] = {}
+        self.tallies: dict[Player, _Tally] = defaultdict(_Tally)
 
 
 class Replay:
@@ -34,9 +55,8 @@ class Replay:
         self._calendar = rules.calendar
         self._day_ends: float = -inf
         self._season = _NO_DAYS
-        # Last day played, progress and steps of decay.
-        self._climbs: dict[Player, tuple[int, int, int]] = {}
-        self._newcomer = (0, 0 if rules.settings.divisions else MASTER, 0)
+        newcomer = partial(_Climb, 0 if rules.settings.divisions else MASTER)
+        self._climbs: dict[Player, _Climb] = defaultdict(newcomer)
         self._decays = rules.settings.decay and rules.settings.main_scope in self.scopes
         # A day in the player's last season, and the rating they ended it with.
         self._past_seasons: dict[Player, tuple[int, float]] = {}
@@ -52,11 +72,11 @@ class Replay:
 
     def recall(self, player: Player, career: Career) -> None:
         """After `resume`, bring back a player who is about to play."""
-        self._climbs[player] = career.last_played, career.progress, career.steps
+        self._climbs[player] = _Climb(career.progress, career.last_played, career.steps)
         for scope, table in self.tables.items():
             form = career.form(scope)
             if career.day >= table.span.first:
-                table.tallies[player], table.system.skills[player] = form[:5], form.skill
+                table.tallies[player], table.system.skills[player] = _Tally(*form[:5]), form.skill
             elif scope == "season":
                 self._past_seasons[player] = career.day, form.rating
 
@@ -93,47 +113,49 @@ class Replay:
             self.turn_to(match.at)
         if self._past_seasons or self.rules.starts:
             self.admit(match.players, match.at)
-        day, climbs, tables = self.day, self._climbs, self.tables.values()
+        day, sides, tables = self.day, match.sides, self.tables.values()
         if day != self._last_played:
             self._last_played = day
             self.decay.played_days.append(day)
         for table in tables:
             table.system.rate(match)
-        results = iter(outcomes(match.sides))
-        for side in match.sides:
+        results = iter(outcomes(sides))
+        for side in sides:
             outcome = next(results)
             for player in side.players:
-                last_played, progress, steps = climbs.get(player, self._newcomer)
-                if progress < MASTER:
-                    progress = advance(progress, outcome)
+                climb = self._climbs[player]
+                if climb.progress < MASTER:
+                    climb.progress = _advance(climb.progress, outcome)
                 elif self._decays:
-                    if day > last_played:
-                        steps = self.decay.grown(player, steps, last_played, day - 1, self._season)
-                    if steps and outcome == WIN:
-                        steps -= 1
-                climbs[player] = day, progress, steps
-                for table in tables:
-                    wins, draws, losses, streak, peak = table.tallies.get(player, _UNPLAYED)
-                    if (rating := table.system.skills[player][0]) > peak:
-                        peak = rating
-                    if outcome == WIN:
-                        table.tallies[player] = wins + 1, draws, losses, streak + 1 if streak > 0 else 1, peak
-                    elif outcome == LOSS:
-                        table.tallies[player] = (
-                            wins,
-                            draws,
-                            losses + 1,
-                            streak - 1 if streak < 0 else -1,
-                            peak,
+                    if day > climb.last_played:
+                        climb.steps = self.decay.grown(
+                            player, climb.steps, climb.last_played, day - 1, self._season
                         )
+                    if climb.steps and outcome == WIN:
+                        climb.steps -= 1
+                climb.last_played = day
+                for table in tables:
+                    tally = table.tallies[player]
+                    if (rating := table.system.skills[player][0]) > tally.peak:
+                        tally.peak = rating
+                    if outcome == WIN:
+                        tally.wins += 1
+                        tally.streak = tally.streak + 1 if tally.streak > 0 else 1
+                    elif outcome == LOSS:
+                        tally.losses += 1
+                        tally.streak = tally.streak - 1 if tally.streak < 0 else -1
                     else:
-                        table.tallies[player] = wins, draws + 1, losses, 0, peak
+                        tally.draws += 1
+                        tally.streak = 0
 
     def numbers(self, player: Player) -> tuple[float, ...]:
         """The career of a player in the entry just applied, as `Career.of` reads it."""
-        numbers: tuple[float, ...] = (self.day, *self._climbs[player])
+        climb = self._climbs[player]
+        numbers: tuple[float, ...] = self.day, climb.last_played, climb.progress, climb.steps
         for table in self.tables.values():
-            numbers += table.tallies[player] + table.system.skills[player]
+            tally = table.tallies[player]
+            record: Tally = tally.wins, tally.draws, tally.losses, tally.streak, tally.peak
+            numbers += record + table.system.skills[player]
         return numbers
 
     def career(self, player: Player) -> Career:
