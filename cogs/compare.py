@@ -33,12 +33,12 @@ def _embed(ladder: Ladder, comparison: Comparison) -> discord.Embed:
         f"{'':9} {'Right':>6} {'Log loss':>9}",
         *(f"{name:9} {accuracy:6.1%} {loss:9.4f}" for name, accuracy, loss in rows),
         "```",
-        "-# Right: how often the favourite won. Log loss: how far off the odds were, so lower is better.",
+        "Right: how often the favourite won. Log loss: how far off the odds were, so lower is better.",
     ]
     embed = discord.Embed(title=headline, description="\n".join(lines), colour=text.BLUE)
     current = ladder.settings.system
     if better := comparing.better_system(comparison, current):
-        advice = f"**{better}** predicts clearly better. To switch, use `/ladder set system {better}`."
+        advice = f"**{better}** predicts clearly better than {current}. To switch, use `/ladder set system {better}`."
     else:
         advice = "These results give no reason to change. If you want to anyway, use `/ladder set system`."
     embed.add_field(

@@ -59,7 +59,10 @@ def _draw_panel(canvas: Canvas, panel: Box, x: Scale, y: Scale, line: Calibratio
     for across, down in zip(xs, ys, strict=True):
         canvas.dot(across, down, 11, colour)
     name = letter(line.name, theme.LABEL_SIZE, bold=True, room=int(right - left) // 2)
-    canvas.write(label(name, left + 18, top + 50, colour))
+    # The two corners that the grey line leaves empty.
+    corners = label(name, left + 18, top + 50, colour), label(name, right - 18, bottom - 58, colour, "right")
+    dots = [Box(across, down, across, down).grown(16) for across, down in zip(xs, ys, strict=True)]
+    canvas.write(min(corners, key=lambda corner: sum(map(corner.box.overlaps, dots))))
 
 
 def _write(canvas: Canvas, text: str, x: float, y: float, align: Align, colour: str = theme.MUTED) -> None:

@@ -1,6 +1,5 @@
 """`topseed compare`: every rating system on one results file."""
 
-import gc
 from pathlib import Path
 from textwrap import fill
 
@@ -8,7 +7,7 @@ import typer
 
 from bot.charts.worker import render
 from bot.cli.progress import tracked
-from bot.cli.rating import read_history, settings_from, writing
+from bot.cli.rating import read_history, settings_from, stop_collecting, writing
 from bot.files.dates import DateOrder
 from bot.ladder.comparison import COIN_LOSS, Comparison, Contest, Lead
 from bot.ladder.refusal import Refusal
@@ -17,7 +16,7 @@ from bot.services import comparing
 
 
 def compare(file: Path, changes: list[str], dates: DateOrder | None, chart: Path | None) -> None:
-    gc.disable()
+    stop_collecting()
     if chart and chart.suffix.lower() != ".png":
         raise Refusal("The chart is a PNG picture. Give --chart a name that ends in .png.")
     rules = Rulebook(settings_from(changes))
@@ -45,7 +44,9 @@ def _report(comparison: Comparison, current: str) -> str:
     table.append(f"{'coin flip':9} {0.5:9.1%} {COIN_LOSS:9.4f}")
     notes = [f"{comparing.method(comparison)} Lower log loss is better; ± is one standard error."]
     if better := comparing.better_system(comparison, current):
-        notes.append(f"To switch from {current}: --set system={better} here, /ladder set system in Discord.")
+        notes.append(
+            f"{better} predicts clearly better than {current}. To switch: /ladder set system {better}"
+        )
     paragraphs = [fill(". ".join(comparing.verdict(comparison)), 80), "\n".join(table)]
     return "\n\n".join(paragraphs + [fill(note, 80) for note in notes])
 

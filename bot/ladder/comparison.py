@@ -7,7 +7,7 @@ from itertools import combinations
 from math import inf, log, sqrt
 from operator import sub
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from bot.ladder.matches import Match
 from bot.ladder.refusal import Refusal
@@ -81,8 +81,9 @@ class Comparison(NamedTuple):
 
 
 class _Entrant:
-    def __init__(self, rules: Rulebook, system: Any) -> None:  # noqa: ANN401
-        self.forecaster = Forecaster(replace(rules, settings=replace(rules.settings, system=system)))
+    def __init__(self, rules: Rulebook, system: str) -> None:
+        settings = replace(rules.settings, system=system)  # type: ignore[arg-type]
+        self.forecaster = Forecaster(replace(rules, settings=settings))
         self.losses = array("d")
         # Summed over matches: the favourite's chance, the favourite's wins, and the weight.
         self.bands = [[0.0, 0.0, 0.0] for _ in range(_BANDS)]

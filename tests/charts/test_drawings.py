@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 from PIL import Image, ImageColor
 
-from bot.charts import rank_chart, rating_chart, theme
+from bot.charts import calibration_chart, rank_chart, rating_chart, theme
 from bot.charts.axes import Scale, date_ticks, round_values, spread
-from bot.charts.specs import RankChart, RankLine, RatingChart, RatingLine
+from bot.charts.specs import CalibrationChart, CalibrationLine, RankChart, RankLine, RatingChart, RatingLine
 from tests.charts.samples import CHARTS, START, ranks, rating
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -17,7 +17,21 @@ pytestmark = pytest.mark.filterwarnings("error")
 EMPTY = {"no matches": RatingChart("Ivo", "", (), START), "no board": RankChart("Chess", "", (), ())}
 
 
+ODDS = {
+    f"odds down to {lowest}": CalibrationChart(
+        "Do the odds come true?",
+        "Chess",
+        tuple(
+            CalibrationLine(name, ((0.5, lowest), (1.0, 1.0))) for name in ("bayes", "glicko2", "elo", "zone")
+        ),
+    )
+    for lowest in (0.0, 0.3, 0.75)
+}
+
+
 def draw(chart):
+    if isinstance(chart, CalibrationChart):
+        return calibration_chart.draw(chart)
     return rating_chart.draw(chart) if isinstance(chart, RatingChart) else rank_chart.draw(chart)
 
 
@@ -40,14 +54,21 @@ def painted(canvas, colour):
     return np.nonzero(found)
 
 
-@pytest.mark.parametrize("name", CHARTS | EMPTY)
+@pytest.mark.parametrize("name", CHARTS | EMPTY | ODDS)
 def test_labels_stay_on_the_canvas_and_clear_of_each_other(name):
-    canvas = draw((CHARTS | EMPTY)[name])
+    canvas = draw((CHARTS | EMPTY | ODDS)[name])
     for lettering, box, _ in canvas.labels:
         assert 0 <= box.left < box.right <= theme.WIDTH, lettering.text
         assert 0 <= box.top < box.bottom <= canvas.height, lettering.text
     for one, other in combinations(canvas.labels, 2):
         assert not one.box.overlaps(other.box), (one.lettering.text, other.lettering.text)
+
+
+def test_the_share_won_is_drawn_at_its_value_on_the_axis():
+    canvas = draw(ODDS["odds down to 0.75"])
+    rows, columns = painted(canvas, theme.ORANGE)
+    assert rows[columns == columns.min()].mean() == pytest.approx(height_of(canvas, "75%"), abs=4)
+    assert rows[columns == columns.max()].mean() == pytest.approx(height_of(canvas, "100%"), abs=4)
 
 
 def test_rating_and_decay_are_drawn_at_their_values_on_the_axis():
