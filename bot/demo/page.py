@@ -5,7 +5,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from typing import Any
 
 import simcord
-from simcord.preview import Preview
+from simcord.preview import Preview, _markdown
 
 from bot.demo.server import DemoServer
 from bot.ladder.refusal import Refusal
@@ -16,6 +16,7 @@ async def served(server: DemoServer, port: int | None) -> AsyncIterator[Preview]
     """The channel's page, on loopback."""
     preview = server.env.preview(server.channel, viewers=server.viewers, layout="channel", port=port)
     _follow_replies(preview)
+    format_embeds_fully()
     async with AsyncExitStack() as stack:
         try:
             await stack.enter_async_context(preview)
@@ -23,6 +24,11 @@ async def served(server: DemoServer, port: int | None) -> AsyncIterator[Preview]
             taken = f"Port {port} is in use or not allowed. Choose another, or leave --port out."
             raise Refusal(taken if isinstance(error.__cause__, OSError) else str(error)) from None
         yield preview
+
+
+def format_embeds_fully() -> None:
+    """Discord draws small print and mentions in an embed's description. simcord would show their markup."""
+    _markdown._FIELD_POLICIES["embed_description"].update(subtext=True, mentions=True)
 
 
 def _follow_replies(preview: Preview) -> None:

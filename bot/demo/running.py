@@ -33,7 +33,11 @@ async def _serve(results: Results | None, port: int | None, browser: bool) -> No
     assert serving
     # Windows has no such handler, and stops on Ctrl-C alone.
     with suppress(NotImplementedError):
-        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, serving.cancel)
+        for stop in (signal.SIGINT, signal.SIGTERM):
+            # Once only: make passes on a signal that we got too, and a second would cut the clean-up short.
+            asyncio.get_running_loop().add_signal_handler(
+                stop, lambda: serving.cancelling() or serving.cancel()
+            )
     # The page comes before the history, so that nobody waits only to hear that the port is taken.
     async with simulated(results) as server, served(server, port) as page:
         with progress_bar("Importing", 2 * len(results.results) if results else 0) as progress:

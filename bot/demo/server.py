@@ -78,7 +78,9 @@ class DemoServer:
         await ladders.create(self.client.app, manager, ladders.DEFAULT_NAME, RULES.settings)
         # Any chart will do to start the worker, which then loads while the history does.
         warm_up = RankChart("", "", (self._today,), (RankLine("Topseed", (1,)),))
-        await asyncio.gather(self.client.studio.draw(warm_up), self._add(self._history, progress))
+        warming = asyncio.create_task(self.client.studio.draw(warm_up))
+        await self._add(self._history, progress)
+        await warming
         self._history = []
         await self._close_day()
         if self._is_generated:

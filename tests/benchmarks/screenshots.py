@@ -17,6 +17,7 @@ from pathlib import Path
 from PIL import Image
 from playwright.async_api import async_playwright
 
+from bot.demo.page import format_embeds_fully
 from bot.demo.server import simulated
 
 IMAGES = Path(__file__).parents[2] / "docs" / "images"
@@ -31,6 +32,7 @@ async def chromium():
 
 async def screenshot(env, channel, viewer, messages, width=PHONE):
     """Saves each of {path: message or reply} as the viewer sees it now, cropped to the message."""
+    format_embeds_fully()
     async with chromium() as browser:
         for path, message in messages.items():
             async with env.preview(
