@@ -1,9 +1,11 @@
 """Comparing the rating systems on a ladder's history, and what to tell an organiser of the outcome."""
 
 import asyncio
-from collections.abc import AsyncIterator
+import time
+from collections.abc import AsyncIterator, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from math import comb
+from typing import TypeVar
 
 from bot.charts.specs import CalibrationChart, CalibrationLine
 from bot.ladder.comparison import FEWEST_MATCHES, Comparison, Contest
@@ -13,6 +15,8 @@ from bot.services import ladders, log
 from bot.services.app import Actor, App
 from bot.services.ladders import Ladder
 from db.connection import Session
+
+T = TypeVar("T")
 
 # Discord waits 15 minutes for an answer, and this many pairs of opponents take a few.
 MAX_PAIRS = 1_000_000
@@ -36,7 +40,7 @@ async def compare(app: App, actor: Actor, ladder_id: int) -> tuple[Ladder, Compa
         try:
             contest, loop = Contest(ladder.rules, await _length(tx, ladder)), asyncio.get_running_loop()
             async for matches in _turns(tx, ladder):
-                await loop.run_in_executor(_thread, contest.play, matches)
+                await loop.run_in_executor(_thread, contest.play, _giving_way(matches))
             return ladder, await loop.run_in_executor(_thread, contest.result)
         finally:
             _running.remove((app, ladder_id))
@@ -57,14 +61,22 @@ async def _length(tx: Session, ladder: Ladder) -> int:
 
 async def _turns(tx: Session, ladder: Ladder) -> AsyncIterator[list[Match]]:
     """The matches that count, a short stretch at a time, so that a long history is never all in memory."""
+    loop = asyncio.get_running_loop()
     async for found in log.chunks(tx, ladder):
         turn, pairs = [], 0
-        for _, match in await asyncio.get_running_loop().run_in_executor(_thread, log.counted, found):
+        for _, match in await loop.run_in_executor(_thread, log.counted, _giving_way(found)):
             turn.append(match)
             if (pairs := pairs + _pairs(match)) >= _PAIRS_A_TURN:
                 yield turn
                 turn, pairs = [], 0
         yield turn
+
+
+def _giving_way(items: Iterable[T]) -> Iterator[T]:
+    """A busy thread keeps the interpreter for 5 ms at a time, and a report would wait that out at each query."""
+    for item in items:
+        yield item
+        time.sleep(0)
 
 
 def _pairs(match: Match) -> int:
