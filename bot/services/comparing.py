@@ -64,7 +64,9 @@ async def _turns(tx: Session, ladder: Ladder) -> AsyncIterator[list[Match]]:
     loop = asyncio.get_running_loop()
     async for found in log.chunks(tx, ladder):
         turn, pairs = [], 0
-        for _, match in await loop.run_in_executor(_thread, log.counted, _giving_way(found)):
+        entries = await loop.run_in_executor(_thread, log.counted, _giving_way(found))
+        # An adjustment of points has no opponent, and so nothing to predict.
+        for match in (entry.match for entry in entries if _pairs(entry.match)):
             turn.append(match)
             if (pairs := pairs + _pairs(match)) >= _PAIRS_A_TURN:
                 yield turn
