@@ -47,8 +47,6 @@ class Topseed(discord.AutoShardedClient):
             self, allowed_contexts=app_commands.AppCommandContext(guild=True)
         )
         self.jobs: list[Job] = [lambda client, now: upkeep.sweep(client.app, now)]
-        # Ladders whose daily post is under way.
-        self.posting: set[int] = set()
 
     async def setup_hook(self) -> None:
         await self.app.open()

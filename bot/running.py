@@ -32,9 +32,11 @@ async def run(config: Config, token: str, say: Callable[[str], None]) -> None:
 
     client = Topseed(config.database.path)
     serving = asyncio.create_task(_serve(client, token, say))
-    # Windows has no such handler, and stops on Ctrl-C alone.
+    # A second signal must not cut the clean-up short. Windows has no such handler, and stops on Ctrl-C alone.
     with suppress(NotImplementedError):
-        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, serving.cancel)
+        asyncio.get_running_loop().add_signal_handler(
+            signal.SIGTERM, lambda: serving.cancelling() or serving.cancel()
+        )
     try:
         with suppress(asyncio.CancelledError):
             await serving

@@ -11,14 +11,15 @@ from bot.services.cards import Card
 from cogs.kit import text
 from cogs.kit.answering import Interaction, actor_of, answer
 from cogs.kit.buttons import GO, PLAIN, STOP, action
-from cogs.kit.screens import Screen, Upload, note, postable
+from cogs.kit.posting import postable
+from cogs.kit.screens import Screen, Upload, note
 from cogs.views.card import card_embed
 
 log = logging.getLogger(__name__)
 
 # Enough for a sentence or two, and the card stays short.
 _REASON_LENGTH = 300
-_MOST_PINGS = 50
+MOST_PINGS = 50
 
 
 def card_screen(card: Card) -> Screen:
@@ -35,10 +36,11 @@ def first_screen(interaction: Interaction, card: Card, proof: Sequence[Upload]) 
     """A new report's card. The proof is uploaded again, since the reporter's own copy expires."""
     client, screen = interaction.client, card_screen(card)
     screen.uploads = proof
-    if card.ladder.settings.confirmation == "opponent":
+    # If silence counts as consent, the other side has to look too.
+    if card.ladder.settings.confirmation == "opponent" or card.ladder.settings.auto_confirm_hours:
         others = [side for side in card.match.sides if card.row.reporter_id not in side.players]
         members = [card.people[player].discord_id for side in others for player in side.players]
-        screen.pings = [discord.Object(member) for member in members if member][:_MOST_PINGS]
+        screen.pings = [discord.Object(member) for member in members if member][:MOST_PINGS]
         screen.content = " ".join(f"<@{ping.id}>" for ping in screen.pings) or None
 
     async def spread(message_id: int) -> None:

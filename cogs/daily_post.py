@@ -10,7 +10,8 @@ from bot.client import Topseed
 from bot.services import daily
 from bot.services.daily import Post
 from cogs.kit import text
-from cogs.kit.screens import Postable, Screen, postable
+from cogs.kit.posting import NETWORK_ERRORS, Postable, for_each_ladder, postable
+from cogs.kit.screens import Screen
 from cogs.leaderboard import board_screen
 
 log = logging.getLogger(__name__)
@@ -25,23 +26,16 @@ _PREPARED_AT_ONCE = 2
 
 
 async def post_due(client: Topseed, now: int) -> None:
-    ladder_ids = [each for each in await daily.due(client.app, now) if each not in client.posting]
-    client.posting.update(ladder_ids)
     turn = asyncio.Semaphore(_PREPARED_AT_ONCE)
 
-    async def attempt(ladder_id: int) -> None:
-        try:
-            async with turn:
-                post = await daily.prepare(client.app, ladder_id, client.app.now())
-                screen = await _screen(client, post) if post else None
-            if post and screen:
-                await _send(client, post, screen)
-        except Exception:
-            log.exception("The daily post of ladder %d failed", ladder_id)
-        finally:
-            client.posting.discard(ladder_id)
+    async def post_board(ladder_id: int) -> None:
+        async with turn:
+            post = await daily.prepare(client.app, ladder_id, client.app.now())
+            screen = await _screen(client, post) if post else None
+        if post and screen:
+            await _send(client, post, screen)
 
-    await asyncio.gather(*map(attempt, ladder_ids))
+    await for_each_ladder(client, await daily.due(client.app, now), post_board)
 
 
 async def _screen(client: Topseed, post: Post) -> Screen:
@@ -70,7 +64,7 @@ async def _send(client: Topseed, post: Post, screen: Screen) -> None:
             if not await _may_have_arrived(channel, post, screen, app.now()):
                 await daily.begin(app, post, app.now())
                 await channel.send(**screen.for_sending(), nonce=f"ts{ladder.id}d{post.day}")
-    except (discord.HTTPException, aiohttp.ClientError, OSError) as error:
+    except NETWORK_ERRORS as error:
         log.warning("The daily post of ladder %d will be tried again: %r", ladder.id, error)
         if isinstance(error, discord.HTTPException) and error.status < 500:
             await daily.postpone(app, post, app.now() + _RETRY_REFUSED_SECONDS)

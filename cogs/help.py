@@ -19,8 +19,12 @@ _FOR_PLAYERS = """`/report` a duel, or `/report-group` teams and free-for-alls
 `/rank` where you stand
 `/leaderboard` where everyone stands
 `/history` your games, and `/explain` why one moved your rating
-`/versus` your record and odds against someone"""
-_FOR_MODERATORS = """`/match pending` reports that wait"""
+`/versus` your record and odds against someone
+`/me away` pause your decay for a holiday"""
+_FOR_MODERATORS = """`/match pending` reports that wait
+`/match edit`, `add`, `void` and `restore` put any result right
+`/player` guests, second accounts, points and suspensions
+`/audit` who did what"""
 _FOR_MANAGERS = """`/ladder settings` and `/ladder set` the rules, channels and moderators
 `/ladder create` another ladder
 `/ladder compare` which rating system predicts your games best"""

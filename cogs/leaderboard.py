@@ -7,10 +7,10 @@ from discord import app_commands
 
 from bot.charts.specs import RankChart
 from bot.client import Topseed
-from bot.ladder.board import Standing, leaderboard
+from bot.ladder.board import Section
 from bot.ladder.calendar import Scope
 from bot.ladder.refusal import Refusal
-from bot.services import boards, roster
+from bot.services import boards, roster, trails
 from bot.services.boards import Board
 from bot.services.typed_times import typed_day
 from cogs.kit import text
@@ -19,8 +19,6 @@ from cogs.kit.buttons import PLAIN, action, is_own_message, pager
 from cogs.kit.options import Short, context, who, with_ladder
 from cogs.kit.screens import Screen, with_chart
 from cogs.views.board import board_embed
-
-Section = Literal["Master", "Gold", "Silver", "Bronze", "everyone"]
 
 PAGE = 10
 
@@ -56,20 +54,13 @@ async def leaderboard_command(
     )
 
 
-def _rows(board: Board, section: Section | None) -> list[Standing]:
-    rows = board.ranking.rows
-    if section is None:
-        return leaderboard(rows)
-    return rows if section == "everyone" else [row for row in rows if row.division == section]
-
-
 async def board_screen(
     client: Topseed, board: Board, section: Section | None = None, page: int = 0, marked: object = None
 ) -> Screen:
-    rows, vantage, ladder = _rows(board, section), board.ranking.vantage, board.ladder
+    rows, vantage, ladder = board.ranking.rows.positions(section), board.ranking.vantage, board.ladder
     pages = max(1, ceil(len(rows) / PAGE))
     page = min(page, pages - 1)
-    shown = rows[page * PAGE : (page + 1) * PAGE]
+    shown = [board.ranking.rows[position] for position in rows[page * PAGE : (page + 1) * PAGE]]
     screen = Screen(board_embed(board, shown, section, (page, pages), marked))
     if board.ranking.rows:
         # A live board's buttons carry no day, so that they stay live.
@@ -78,7 +69,7 @@ async def board_screen(
         screen.buttons = [*arrows, find_me.button("Find me", PLAIN, *view)]
     chart = None
     if shown and not page:
-        trail = await boards.trail(client.app, board, shown)
+        trail = await trails.trail(client.app, board, shown)
         period = text.scope(ladder.calendar, vantage.scope, vantage.day)
         chart = RankChart("Rank, day by day", f"{period} · {ladder.name}", *trail) if trail.days else None
     return await with_chart(client, screen, chart)
@@ -111,9 +102,10 @@ async def find_me(
 ) -> Screen:
     app = interaction.client.app
     board = await boards.board(app, actor_of(interaction), ladder_id, scope, day or "live")
-    mine = board.ranking.by_player.get((await roster.look_up(app, board.ladder, who(interaction.user))).id)
-    if mine is None:
+    rows, me = board.ranking.rows, await roster.look_up(app, board.ladder, who(interaction.user))
+    if rows.of(me.id) is None:
         raise Refusal("You aren't on this board. /rank shows where you stand now.")
-    if mine not in _rows(board, section):
+    position = rows.position(me.id)
+    if position not in rows.positions(section):
         section = "everyone"
-    return await _turned(interaction, board, section, _rows(board, section).index(mine) // PAGE, mine.player)
+    return await _turned(interaction, board, section, rows.positions(section).index(position) // PAGE, me.id)

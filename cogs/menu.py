@@ -7,7 +7,23 @@ import discord
 from discord import app_commands
 
 from bot.client import Topseed
-from cogs import compare, daily_post, events, explain, leaderboard, pending, rank, records, report, settings
+from cogs import (
+    audit,
+    compare,
+    daily_post,
+    events,
+    explain,
+    leaderboard,
+    match,
+    me,
+    pending,
+    player,
+    rank,
+    records,
+    reminders,
+    report,
+    settings,
+)
 from cogs.help import help_command
 from cogs.kit import groups
 from cogs.kit.buttons import Press
@@ -23,11 +39,14 @@ COMMANDS: list[app_commands.Command[Any, ..., None] | app_commands.Group] = [
     records.versus,
     explain.explain,
     help_command,
+    groups.me,
     groups.match,
+    groups.player,
+    audit.audit,
     groups.ladder,
 ]
 # Importing these adds their subcommands to the groups.
-SUBCOMMANDS = (pending, settings, events, compare)
+SUBCOMMANDS = (pending, match, player, me, settings, events, compare)
 
 
 def setup(client: Topseed) -> None:
@@ -35,7 +54,7 @@ def setup(client: Topseed) -> None:
         client.tree.add_command(command)
     client.add_dynamic_items(Press)
     client.tree.error(_not_dispatched)
-    client.jobs.append(daily_post.post_due)
+    client.jobs += [daily_post.post_due, reminders.chase, audit.mirror, me.send_warnings, me.note_servers]
 
 
 async def _not_dispatched(interaction: discord.Interaction, error: app_commands.AppCommandError) -> None:

@@ -28,7 +28,7 @@ async def pending(interaction: Interaction, ladder: Short | None = None) -> Scre
 
 
 async def _listing(interaction: Interaction, actor: Actor, ladder_id: int, first: int) -> Screen:
-    found, total = await cards.waiting(interaction.client.app, actor, ladder_id, first, _PAGE + 1)
+    found, total = await cards.pending(interaction.client.app, actor, ladder_id, first, _PAGE + 1)
     page = found[:_PAGE]
     embed = discord.Embed(
         title=f"{text.count(total, 'report waits', 'reports wait')}" if total else "Nothing waits",
@@ -54,7 +54,7 @@ def _line(card: Card) -> str:
     elif any(said.agrees for said in card.said):
         marks.append("👍 agreed")
     if cautions(card):
-        marks.append("🔎 **see its card first**")
+        marks.append("🔎 **its card has a warning**")
     return f"`#{card.row.number}` {headline(card.match, card.people)}\n-# {' · '.join(marks)}"
 
 

@@ -76,9 +76,14 @@ def _embed(profile: Profile, period: str) -> discord.Embed:
     )
     if profile.outlook:
         embed.add_field(
-            name="Decay",
+            name="Decay" if profile.vantage.has_decay else "Decay on the season board",
             value=_decay(profile.outlook, figures, settings.decay_skips_quiet_days),
             inline=False,
+        )
+    leave = profile.ladder.rules.leave.get(profile.player.id, ())
+    if leave and leave[-1].last >= profile.vantage.day:
+        embed.add_field(
+            name="On leave", value=f"Until the end of {text.day(leave[-1].last, weekday=True)}", inline=False
         )
     ratings = [
         f"{scope.capitalize()} **{figures.rating(profile.forms[scope].rating) if scope in profile.forms else '–'}**"

@@ -59,9 +59,8 @@ def _page(found: History) -> Screen:
     for number, match, before, after in found.games:
         side = match.side_of(player.id) or 0
         place = f" · {text.ordinal(match.sides[side].place)}" if len(match.sides) > 2 else ""
-        lines.append(
-            f"`{_LETTERS[outcomes(match.sides)[side]]} {figures.change(before, after)}` {headline(match, found.people)}"
-        )
+        letter = _LETTERS[outcomes(match.sides)[side]] if match.sides[1:] else "="
+        lines.append(f"`{letter} {figures.change(before, after)}` {headline(match, found.people)}")
         lines.append(
             f"-# #{number} · {text.day(ladder.calendar.day(match.at))}{place} · then {figures.rating(after)}"
         )
@@ -118,7 +117,7 @@ async def versus(
     add_stakes(embed, found.settings, met.stakes, first, second)
     recent = [
         f"{headline(match, met.people)}\n-# #{number} · {text.day(found.calendar.day(match.at))}"
-        for number, match in met.recent
+        for number, match, _ in met.recent
     ]
     if recent:
         embed.add_field(name="Recent games", value=text.fitted(recent, text.FIELD_LIMIT), inline=False)

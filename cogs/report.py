@@ -14,13 +14,11 @@ from cogs.card import first_screen, refresh
 from cogs.events import event_names
 from cogs.kit.answering import Interaction, actor_of, answered
 from cogs.kit.buttons import PRIMARY, action
-from cogs.kit.options import Long, Short, mentioned, who, with_ladder
-from cogs.kit.screens import Screen, Upload, note
+from cogs.kit.options import Kills, Long, Short, mentioned, shared, who, with_ladder
+from cogs.kit.screens import MAX_UPLOAD, Screen, Upload, note
 
-# The most that a bot may upload to any server.
-_PROOF_BYTES = 10 * 2**20
-
-_shared_options = app_commands.describe(
+_shared_options = shared(
+    app_commands.describe,
     played="When, if not just now: yesterday, Friday, 2026-03-31 18:30",
     proof="A screenshot of the result",
     event="One of the ladder's named events",
@@ -67,7 +65,7 @@ async def report_group(
     event: Short | None = None,
     abandoned: bool = False,
     mode: Mode | None = None,
-    target: app_commands.Range[int, 1, 999_999] | None = None,
+    target: Kills | None = None,
     ladder: Short | None = None,
 ) -> Screen:
     """Report a team game or a free-for-all
@@ -113,9 +111,9 @@ async def _copy(proof: discord.Attachment) -> Upload:
     kind = (proof.content_type or "").partition(";")[0]
     if not kind.startswith("image/"):
         raise Refusal(f"The proof has to be an image, and {proof.filename} isn't one.")
-    if proof.size > _PROOF_BYTES:
+    if proof.size > MAX_UPLOAD:
         raise Refusal(
-            f"The proof is larger than {_PROOF_BYTES // 2**20} MB. Crop it, or take a screenshot of it."
+            f"The proof is larger than {MAX_UPLOAD // 2**20} MB. Crop it, or take a screenshot of it."
         )
     try:
         data = await proof.read()

@@ -15,8 +15,10 @@ from cogs.kit import groups, text
 from cogs.kit.answering import Interaction, actor_of, answered
 from cogs.kit.buttons import GO, action
 from cogs.kit.options import MAX_CHOICES, Short, choices, context, with_ladder
-from cogs.kit.screens import Postable, Screen, missing_permissions, note
+from cogs.kit.posting import Postable, missing_permissions
+from cogs.kit.screens import Screen, note
 from cogs.views.preview import add_moves
+from cogs.views.settings import setting_value
 
 
 @groups.ladder.command()
@@ -33,7 +35,7 @@ async def create(interaction: Interaction, name: Short, preset: str = "pulse") -
         name: What players will call it, like chess or 2v2
         preset: How it works, if not like Pulse. Every setting can be changed later
     """
-    ladder = await ladders.create(
+    ladder = await settings.create(
         interaction.client.app, actor_of(interaction), name, PRESETS[preset].settings
     )
     if ladder.settings.channel:
@@ -54,7 +56,7 @@ async def show_settings(interaction: Interaction, ladder: Short | None = None) -
     actor, found = await context(interaction, ladder)
     ladders.require_manager(actor)
     lines = [
-        f"`{name}` **{_shown(name, getattr(found.settings, name))}**\n-# {setting.metadata['about']}"
+        f"`{name}` **{setting_value(name, getattr(found.settings, name))}**\n-# {setting.metadata['about']}"
         for name, setting in FIELDS.items()
         if setting.metadata.get("system") in (None, found.settings.system)
     ]
@@ -62,11 +64,6 @@ async def show_settings(interaction: Interaction, ladder: Short | None = None) -
         title=f"Settings of {text.plain(found.name)}", description="\n".join(lines), colour=text.BLUE
     )
     return Screen(embed.set_footer(text="Change one with /ladder set"), private=True)
-
-
-def _shown(name: str, value: object) -> str:
-    mention = {"channel": "#", "role": "@&"}.get(FIELDS[name].metadata["kind"])
-    return f"<{mention}{value}>" if mention and value else text.plain(setting_values.shown(value))
 
 
 async def _setting_names(_: Interaction, typed: str) -> list[app_commands.Choice[str]]:
@@ -137,7 +134,7 @@ def _place(places: Sequence[Postable | discord.Role], name: str, typed: str) -> 
 
 def _changed(change: SettingChange) -> Screen:
     name, ladder = change.name, text.plain(change.ladder.name)
-    before, after = _shown(name, change.before), _shown(name, change.after)
+    before, after = setting_value(name, change.before), setting_value(name, change.after)
     if change.proposal is None or change.preview is None:
         return note(
             f"`{name}` on {ladder} is {'already' if before == after else 'now'} **{after}**.", replaces=True

@@ -82,6 +82,12 @@ class Database:
         async with _transaction(self._writer, "BEGIN IMMEDIATE") as session:
             yield session
 
+    async def scrub(self) -> None:
+        """Empty the write-ahead log, which still holds the pages as they were before a deletion."""
+        # It stops writers while it waits for readers, so it gives up soon. The log is overwritten in time.
+        async with aiosqlite.connect(self.path, timeout=1) as connection:
+            await connection.execute_fetchall("PRAGMA wal_checkpoint(TRUNCATE)")
+
     def _connect(self) -> aiosqlite.Connection:
         return aiosqlite.connect(self.path, isolation_level=None, timeout=_BUSY_SECONDS)
 

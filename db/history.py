@@ -73,6 +73,17 @@ async def everyone_before(
     return [row for row in rows if row[2]]
 
 
+async def revised_before(
+    tx: Session, ladder_id: int, generation: int, position: Position, since: int, revision: int
+) -> list[tuple[Hashable, str, bytes | None, int]]:
+    """The same of the players revised since a revision, with their own, whether they have an entry or not."""
+    return await tx.rows(
+        f"SELECT id, name, ({_LAST_CAREER.format('players.id')}), revision FROM players INDEXED BY players_by_revision"
+        " WHERE ladder_id = ?5 AND revision > ?6",
+        (generation, *position, since, ladder_id, revision),
+    )
+
+
 async def between(tx: Session, generation: int, since: Position, until: Position) -> list[HistoryRow]:
     return await tx.rows(
         f"SELECT at, number, player_id, career FROM history WHERE {_BETWEEN} ORDER BY at, number",
@@ -111,13 +122,10 @@ async def next_at(tx: Session, generation: int, player_id: object, after: int) -
     return at
 
 
-async def more_than(tx: Session, generation: int, since: Position, count: int) -> bool:
-    return bool(
-        await tx.value(
-            "SELECT 1 FROM history WHERE generation = ? AND (at, number) >= (?, ?) LIMIT 1 OFFSET ?",
-            (generation, *since, count),
-        )
-    )
+async def players_from(tx: Session, generation: int, since: Position, limit: int = -1) -> list[Hashable]:
+    """The player of each row from a position on."""
+    sql = "SELECT player_id FROM history WHERE generation = ? AND (at, number) >= (?, ?) LIMIT ?"
+    return [player for (player,) in await tx.rows(sql, (generation, *since, limit))]
 
 
 async def rewind(tx: Session, generation: int, since: Position) -> None:

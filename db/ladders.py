@@ -19,7 +19,7 @@ _SELECT = f"SELECT {', '.join(LadderRow._fields)} FROM ladders"
 
 
 async def get(tx: Session, ladder_id: int) -> LadderRow | None:
-    rows = await tx.rows(f"{_SELECT} WHERE id = ?", (ladder_id,))
+    rows = await tx.rows(f"{_SELECT} WHERE id = ? AND guild_id IS NOT NULL", (ladder_id,))
     return LadderRow(*rows[0]) if rows else None
 
 
@@ -30,7 +30,10 @@ async def of_guild(tx: Session, guild_id: int) -> list[LadderRow]:
 
 
 async def all_ids(tx: Session) -> list[int]:
-    return [ladder_id for (ladder_id,) in await tx.rows("SELECT id FROM ladders ORDER BY id")]
+    return [
+        ladder_id
+        for (ladder_id,) in await tx.rows("SELECT id FROM ladders WHERE guild_id IS NOT NULL ORDER BY id")
+    ]
 
 
 async def create(tx: Session, guild_id: int, name: str, key: str, settings: str, now: int, due: int) -> int:

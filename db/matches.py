@@ -31,6 +31,7 @@ class MatchRow(NamedTuple):
     reporter_id: int | None = None
     reported_at: int | None = None
     decider_id: int | None = None
+    points: float | None = None
 
     @property
     def position(self) -> Position:
@@ -40,12 +41,11 @@ class MatchRow(NamedTuple):
 Stored = tuple[MatchRow, list[Seat]]
 
 _COLUMNS = ", ".join(MatchRow._fields)
-_WAITING = "status IN ('pending', 'disputed')"
 # Matches of an import that is not live are not there yet, or not any more.
 _PRESENT = "(import_id IS NULL OR import_id IN (SELECT value FROM json_each(:imports)))"
 
 
-async def _select(tx: Session, ladder_id: int, source: str, parameters: Parameters) -> list[Stored]:
+async def select(tx: Session, ladder_id: int, source: str, parameters: Parameters) -> list[Stored]:
     rows = await tx.rows(f"SELECT {_COLUMNS} FROM {source}", parameters)
     if not rows:
         return []
@@ -62,7 +62,7 @@ async def _select(tx: Session, ladder_id: int, source: str, parameters: Paramete
 async def by_numbers(
     tx: Session, ladder_id: int, imports: Collection[int], numbers: Iterable[int]
 ) -> list[Stored]:
-    return await _select(
+    return await select(
         tx,
         ladder_id,
         f"matches WHERE ladder_id = :ladder AND number IN (SELECT value FROM json_each(:numbers)) AND {_PRESENT}",
@@ -74,7 +74,7 @@ async def in_order(
     tx: Session, ladder_id: int, imports: Collection[int], since: Position, until: Position, limit: int
 ) -> list[Stored]:
     """Matches of any status, from `since` to just before `until`."""
-    return await _select(
+    return await select(
         tx,
         ladder_id,
         "matches INDEXED BY matches_in_order WHERE ladder_id = :ladder AND (played_at, number) >= (:at, :number)"
@@ -94,11 +94,11 @@ async def in_order(
 
 async def around(tx: Session, ladder_id: int, player_id: object, first: int, last: int) -> list[Stored]:
     """A player's reported matches that count or still may, played between two times."""
-    return await _select(
+    return await select(
         tx,
         ladder_id,
         "matches m INDEXED BY matches_in_order WHERE ladder_id = ? AND played_at BETWEEN ? AND ?"
-        " AND status IN ('pending', 'disputed', 'confirmed') AND import_id IS NULL"
+        " AND status IN ('pending', 'disputed', 'confirmed') AND import_id IS NULL AND points IS NULL"
         " AND EXISTS (SELECT 1 FROM seats s WHERE player_id = ? AND s.number = m.number) ORDER BY number",
         (ladder_id, first, last, player_id),
     )
@@ -121,44 +121,24 @@ async def meetings(
 async def last_rated(tx: Session, ladder_id: int, generation: int, player_id: int) -> int | None:
     number: int | None = await tx.value(
         "SELECT h.number FROM history h CROSS JOIN matches m ON m.ladder_id = ? AND m.number = h.number"
-        " WHERE generation = ? AND player_id = ? ORDER BY at DESC, h.number DESC LIMIT 1",
+        " WHERE points IS NULL AND generation = ? AND player_id = ? ORDER BY at DESC, h.number DESC LIMIT 1",
         (ladder_id, generation, player_id),
     )
     return number
 
 
 async def latest(
-    tx: Session, ladder_id: int, imports: Collection[int], players: Collection[int] | None, limit: int
+    tx: Session, ladder_id: int, imports: Collection[int], players: Collection[object] | None, limit: int
 ) -> list[Stored]:
-    """The last entered matches of any status: those of some players, or anyone's."""
-    theirs = (
-        "AND number IN (SELECT number FROM seats WHERE player_id IN (SELECT value FROM json_each(:players)))"
-    )
-    return await _select(
-        tx,
-        ladder_id,
-        f"matches WHERE ladder_id = :ladder AND {_PRESENT} {'' if players is None else theirs}"
-        " ORDER BY number DESC LIMIT :limit",
-        {
-            "ladder": ladder_id,
-            "imports": json.dumps(list(imports)),
-            "players": json.dumps(list(players or ())),
-            "limit": limit,
-        },
-    )
-
-
-async def waiting(tx: Session, ladder_id: int) -> list[Stored]:
-    source = f"matches INDEXED BY matches_waiting WHERE ladder_id = ? AND {_WAITING} ORDER BY number"
-    return await _select(tx, ladder_id, source, (ladder_id,))
-
-
-async def count_waiting(tx: Session, ladder_id: int) -> int:
-    count: int = await tx.value(
-        f"SELECT count(*) FROM matches INDEXED BY matches_waiting WHERE ladder_id = ? AND {_WAITING}",
-        (ladder_id,),
-    )
-    return count
+    """The last entries of any status: those of some players, or anyone's."""
+    if players is None:
+        source = f"matches WHERE ladder_id = :ladder AND {_PRESENT} ORDER BY number DESC LIMIT :limit"
+        parameters = {"ladder": ladder_id, "imports": json.dumps(list(imports)), "limit": limit}
+        return await select(tx, ladder_id, source, parameters)
+    sql = "SELECT number FROM seats WHERE player_id = ? ORDER BY number DESC LIMIT ?"
+    numbers = {number for player in players for (number,) in await tx.rows(sql, (player, limit))}
+    found = await by_numbers(tx, ladder_id, imports, sorted(numbers)[-limit:])
+    return sorted(found, key=lambda each: -each[0].number)
 
 
 async def add(tx: Session, ladder_id: int, matches: list[Stored]) -> None:
@@ -183,3 +163,25 @@ async def set_status(
         "UPDATE matches SET status = ?, decider_id = ? WHERE ladder_id = ? AND number = ?",
         (status, decider_id, ladder_id, number),
     )
+
+
+async def rewrite(tx: Session, ladder_id: int, match: Stored) -> None:
+    """Replace what a match says. What players said of the old version goes with it."""
+    row = match[0]
+    await tx.run(
+        "UPDATE matches SET played_at = ?, abandoned = ?, event = ?, event_value = ?, mode = ?, target = ?"
+        " WHERE ladder_id = ? AND number = ?",
+        (
+            row.played_at,
+            row.abandoned,
+            row.event,
+            row.event_value,
+            row.mode,
+            row.target,
+            ladder_id,
+            row.number,
+        ),
+    )
+    for table in ("seats", "responses"):
+        await tx.run(f"DELETE FROM {table} WHERE ladder_id = ? AND number = ?", (ladder_id, row.number))
+    await _seat(tx, ladder_id, [match])

@@ -11,14 +11,16 @@ class ProposalRow(NamedTuple):
     author_id: int
     kind: str
     payload: str
-    created_at: int
+    reason: str | None
 
 
-async def add(tx: Session, ladder_id: int, author_id: int, kind: str, payload: str, now: int) -> int:
+async def add(
+    tx: Session, ladder_id: int, author_id: int, kind: str, payload: str, reason: str | None, now: int
+) -> int:
     proposal_id: int = await tx.value(
-        "INSERT INTO proposals (ladder_id, author_id, kind, payload, created_at) VALUES (?, ?, ?, ?, ?)"
-        " RETURNING id",
-        (ladder_id, author_id, kind, payload, now),
+        "INSERT INTO proposals (ladder_id, author_id, kind, payload, reason, created_at)"
+        " VALUES (?, ?, ?, ?, ?, ?) RETURNING id",
+        (ladder_id, author_id, kind, payload, reason, now),
     )
     return proposal_id
 
@@ -36,3 +38,7 @@ async def remove(tx: Session, proposal_id: int) -> bool:
 
 async def expire(tx: Session, before: int) -> None:
     await tx.run("DELETE FROM proposals WHERE created_at < ?", (before,))
+
+
+async def set_payload(tx: Session, proposal_id: int, payload: str) -> None:
+    await tx.run("UPDATE proposals SET payload = ? WHERE id = ?", (payload, proposal_id))

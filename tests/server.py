@@ -181,6 +181,14 @@ class Server:
         assert "Confirmed" in words(card)
         return card
 
+    async def correct(self, command, member=None, reason="A mistake", **options):
+        """Previews a correction and applies it."""
+        preview = await self.run(member or self.mod, command, reason=reason, **options)
+        assert "Apply" in labels(preview), words(preview)
+        answer = await self.press(member or self.mod, preview, "Apply")
+        assert "Applied" in words(preview), words(answer)
+        return preview
+
     async def set(self, ladder=None, **settings):
         """Changes settings, on a new ladder if the server has none."""
         if not await ladders.names(self.app, self.guild.id):

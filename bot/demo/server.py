@@ -19,6 +19,7 @@ from bot.ladder.rulebook import Rulebook
 from bot.ladder.settings import Settings
 from bot.services import importing, ladders
 from bot.services.app import Actor, Progress
+from bot.services.settings import create
 
 RULES = Rulebook(Settings())
 
@@ -75,7 +76,7 @@ class DemoServer:
     async def fill(self, progress: Progress | None = None) -> None:
         """Loads the history, and sets the channel up for a visitor on the day after it."""
         manager = Actor(self.guild.id, self.moderator.id, "", is_manager=True, channels=(self.channel.id,))
-        await ladders.create(self.client.app, manager, ladders.DEFAULT_NAME, RULES.settings)
+        await create(self.client.app, manager, ladders.DEFAULT_NAME, RULES.settings)
         # Any chart will do to start the worker, which then loads while the history does.
         warm_up = RankChart("", "", (self._today,), (RankLine("Topseed", (1,)),))
         warming = asyncio.create_task(self.client.studio.draw(warm_up))

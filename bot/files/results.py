@@ -1,5 +1,7 @@
 """The contents of a results file."""
 
+from collections.abc import Mapping
+from types import MappingProxyType
 from typing import NamedTuple
 
 from bot.ladder.matches import Match
@@ -22,3 +24,11 @@ class Results(NamedTuple):
     people: list[Person]
     # In the order played, then the order in the file.
     results: list[Result]
+    # The ratings that people bring with them, by index.
+    starts: Mapping[int, float] = MappingProxyType({})
+    # False if the file has no dates, so that its matches were given the time of reading.
+    is_dated: bool = True
+    # For a preview: what kind of file this was taken for, the columns not read, and what else was assumed.
+    shape: str = "one row for each player"
+    ignored: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()

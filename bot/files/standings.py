@@ -2,10 +2,12 @@
 
 import csv
 import json
+from collections.abc import Iterable
 from typing import Any, Literal, TextIO
 
 from bot.files.texts import cell
 from bot.ladder.board import Standing, Vantage
+from bot.ladder.figures import Figures
 
 Format = Literal["table", "csv", "json"]
 
@@ -16,10 +18,15 @@ def record(vantage: Vantage, row: Standing) -> dict[str, Any]:
     form = row.form
     values = row.rank, row.name, row.points, form.rating, row.decay, row.division, form.games, *form[:3]
     reading = {name: value for name, value in vantage.read(form)._asdict().items() if value is not None}
-    return dict(zip(_ALWAYS, values, strict=True)) | reading
+    figures: dict[str, Any] = dict(zip(_ALWAYS, values, strict=True)) | reading
+    scale = Figures(vantage.replay.rules.settings)
+    if scale.unit != 1:
+        figures |= {name: scale.value(figures[name]) for name in ("points", "rating", "mean")}
+        figures |= {name: figures[name] / scale.unit for name in ("decay", "deviation")}
+    return figures
 
 
-def write_standings(out: TextIO, vantage: Vantage, rows: list[Standing], output: Format) -> None:
+def write_standings(out: TextIO, vantage: Vantage, rows: Iterable[Standing], output: Format) -> None:
     records = [record(vantage, row) for row in rows]
     if output == "json":
         out.write(json.dumps(records, ensure_ascii=False, indent=1) + "\n")
@@ -33,10 +40,12 @@ def write_standings(out: TextIO, vantage: Vantage, rows: list[Standing], output:
         out.write(
             f"{'Rank':>5} {'Points':>7} {'Decay':>5}  {'Division':8} {'Won':>5} {'Drawn':>5} {'Lost':>5}  Player\n"
         )
+        decimals = Figures(vantage.replay.rules.settings).decimals
         for each in records:
+            decay = f"{each['decay']:.{decimals}f}" if each["decay"] else ""
             # The name goes last, so that wide letters spoil no column, and without a terminal's control codes.
             name = "".join(filter(str.isprintable, each["player"]))
             out.write(
-                f"{each['rank']:5} {each['points']:7.0f} {each['decay'] or '':5}  {each['division']:8} "
+                f"{each['rank']:5} {each['points']:7.{decimals}f} {decay:>5}  {each['division']:8} "
                 f"{each['wins']:5} {each['draws']:5} {each['losses']:5}  {name}\n"
             )

@@ -1,8 +1,10 @@
 """The one order of players: Masters by points, then everyone else by points."""
 
-from collections.abc import Iterable, Mapping
+from bisect import bisect_left, insort
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from operator import itemgetter
+from typing import Literal, NamedTuple, overload
 
 from bot.ladder.calendar import Scope, Span
 from bot.ladder.career import Career, Form
@@ -17,6 +19,7 @@ SHORTEST_LEADERBOARD = 10
 # Two ratings that differ only by rounding in the arithmetic are equal.
 _DECIMALS = 6
 
+Section = Literal["Master", "Gold", "Silver", "Bronze", "everyone"]
 _Merit = tuple[bool, float]
 
 
@@ -67,30 +70,90 @@ def _merit(progress: int, points: float) -> _Merit:
     return progress < MASTER, -round(points, _DECIMALS)
 
 
-def standings(vantage: Vantage, careers: Iterable[tuple[Player, str, Career]]) -> list[Standing]:
-    """Everyone who has played in the scope, in order. Equal points share a rank, and are listed by name."""
+# Merit, name, player, points, decay, progress and form.
+_Entry = tuple[_Merit, str, Player, float, int, int, Form]
+_MERIT, _PLACE = itemgetter(0), itemgetter(0, 1)
+
+
+class Standings(Sequence[Standing]):
+    """Everyone who has played in a scope, in order. Equal points share a rank, and are listed by name.
+
+    Ranks are looked up and not stored, so a game moves two entries of a large board and leaves the rest.
+    """
+
+    def __init__(self, entries: Iterable[_Entry] = ()) -> None:
+        self._entries = sorted(entries, key=_PLACE)
+        self._by_player = {entry[2]: entry for entry in self._entries}
+
+    def __len__(self) -> int:
+        return len(self._entries)
+
+    @overload
+    def __getitem__(self, index: int) -> Standing: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Standing]: ...
+    def __getitem__(self, index: int | slice) -> Standing | list[Standing]:
+        if isinstance(index, slice):
+            return [self._standing(entry) for entry in self._entries[index]]
+        return self._standing(self._entries[index])
+
+    def of(self, player: Player) -> Standing | None:
+        return self._standing(self._by_player[player]) if player in self._by_player else None
+
+    def position(self, player: Player) -> int:
+        entry = self._by_player[player]
+        return self._entries.index(entry, bisect_left(self._entries, _PLACE(entry), key=_PLACE))
+
+    def positions(self, section: Section | None) -> Sequence[int]:
+        """Without a section, those of the leaderboard."""
+        masters = bisect_left(self._entries, (True,), key=_MERIT)
+        if section in (None, "Master"):
+            return range(masters if section else min(len(self), max(masters, SHORTEST_LEADERBOARD)))
+        if section == "everyone":
+            return range(len(self))
+        return [index for index in range(masters, len(self)) if division(self._entries[index][5]) == section]
+
+    def updated(
+        self, vantage: Vantage, careers: Collection[tuple[Player, str, Career | None]]
+    ) -> "Standings":
+        """A copy in which these players have these careers, or none."""
+        if len(careers) > len(self) // 4:
+            kept = self._by_player.keys() - {player for player, _, _ in careers}
+            return Standings([*(self._by_player[player] for player in kept), *_entries(vantage, careers)])
+        new = Standings()
+        new._entries, new._by_player = self._entries.copy(), self._by_player.copy()
+        for player, _, _ in careers:
+            if player in new._by_player:
+                del new._entries[new.position(player)], new._by_player[player]
+        for entry in _entries(vantage, careers):
+            insort(new._entries, entry, key=_PLACE)
+            new._by_player[entry[2]] = entry
+        return new
+
+    def _standing(self, entry: _Entry) -> Standing:
+        merit, name, player, points, lost, progress, form = entry
+        return Standing(
+            bisect_left(self._entries, merit, key=_MERIT) + 1, player, name, points, lost, progress, form
+        )
+
+
+def _entries(vantage: Vantage, careers: Iterable[tuple[Player, str, Career | None]]) -> Iterator[_Entry]:
     span, closed, has_decay, decay = vantage.span, vantage.closed, vantage.has_decay, vantage.replay.decay
-    entries = []
     for player, name, career in careers:
-        if career.last_played >= span.first:
+        if career and career.last_played >= span.first:
             form = career.form(vantage.scope)
             lost = decay.points(player, career, closed, span) if has_decay else 0
             points = form.rating - lost
-            entries.append(
-                (_merit(career.progress, points), name, player, points, lost, career.progress, form)
-            )
-    entries.sort(key=lambda entry: entry[:2])
-    rows, rank, previous = [], 0, None
-    for position, (merit, name, player, points, lost, progress, form) in enumerate(entries, 1):
-        if merit != previous:
-            rank, previous = position, merit
-        rows.append(Standing(rank, player, name, points, lost, progress, form))
-    return rows
+            yield _merit(career.progress, points), name, player, points, lost, career.progress, form
+
+
+def standings(vantage: Vantage, careers: Iterable[tuple[Player, str, Career | None]]) -> Standings:
+    return Standings(_entries(vantage, careers))
 
 
 def standings_after(
     replay: Replay, matches: Iterable[Match], names: Mapping[Player, str], day: int
-) -> tuple[Vantage, list[Standing]]:
+) -> tuple[Vantage, Standings]:
     """Play a whole history under a replay of one scope, and rank everyone at the close of this day."""
     (scope,) = replay.scopes
     end = replay.rules.calendar.instant(day + 1)
@@ -102,11 +165,6 @@ def standings_after(
     vantage = Vantage(replay, scope, day)
     players = replay.tables[scope].tallies
     return vantage, standings(vantage, ((player, names[player], replay.career(player)) for player in players))
-
-
-def leaderboard(rows: list[Standing]) -> list[Standing]:
-    masters = sum(row.progress >= MASTER for row in rows)
-    return rows[: max(masters, SHORTEST_LEADERBOARD)]
 
 
 def daily_ranks(

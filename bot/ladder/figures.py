@@ -14,6 +14,12 @@ class Figures:
     def value(self, rating: float) -> float:
         return (rating - self._centre) / self.unit
 
+    def unscaled(self, value: float) -> float:
+        return self._centre + value * self.unit
+
+    def difference(self, points: float) -> str:
+        return self.signed(self.steps(self._centre + points))
+
     def steps(self, rating: float) -> int:
         """A rating in units of its last shown digit."""
         return round(self.value(rating) * 10.0**self.decimals)

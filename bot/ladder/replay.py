@@ -1,6 +1,6 @@
 """Turns a log into careers, one entry at a time. Live play, rewinds and files all come through here."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, partial
@@ -60,6 +60,9 @@ class Replay:
         self._decays = rules.settings.decay and rules.settings.main_scope in self.scopes
         # A day in the player's last season, and the rating they ended it with.
         self._past_seasons: dict[Player, tuple[int, float]] = {}
+        self._repeat_limit = rules.settings.repeat_limit
+        # Today's games between each set of sides.
+        self._meetings: Counter[frozenset[frozenset[Player]]] = Counter()
 
     def resume(self, at: int, shared: tuple[float, ...], played_days: list[int]) -> None:
         """Start just after the entry at this time, from the ladder's state then."""
@@ -86,6 +89,7 @@ class Replay:
             return
         day = self.day = self._calendar.day(at)
         self._day_ends = self._calendar.instant(day + 1)
+        self._meetings.clear()
         if day > self._season.last:
             self._season = self._calendar.season(day)
         for scope, table in self.tables.items():
@@ -107,10 +111,31 @@ class Replay:
                 rating = self.rules.carried(rating, system.start, earned_on, self.day)
                 system.skills[player] = system.seeded(rating, at)
 
-    def play(self, match: Match) -> None:
-        """Apply a match that was not abandoned. All of a replay's time goes here, hence the plain style."""
+    def meet(self, match: Match) -> int:
+        """Count a game of today, and return how many its sides have had."""
+        sides = frozenset([frozenset(side.players) for side in match.sides])
+        self._meetings[sides] += 1
+        return self._meetings[sides]
+
+    def adjust(self, at: int, player: Player, points: float) -> None:
+        """Add points to each of a player's running ratings. It is no game, and ends no idleness."""
+        self.turn_to(at)
+        self.admit([player], at)
+        for table in self.tables.values():
+            skill = table.system.skills[player] = table.system.shifted(
+                table.system.skill_of(player, at), points
+            )
+            table.tallies[player].peak = max(table.tallies[player].peak, skill[0])
+
+    def play(self, match: Match) -> bool:
+        """Apply a match that was not abandoned. False if it is past the repeat limit, and changes nothing.
+
+        All of a replay's time goes here, hence the plain style.
+        """
         if match.at >= self._day_ends:
             self.turn_to(match.at)
+        if self._repeat_limit and self.meet(match) > self._repeat_limit:
+            return False
         if self._past_seasons or self.rules.starts:
             self.admit(match.players, match.at)
         day, sides, tables = self.day, match.sides, self.tables.values()
@@ -147,6 +172,7 @@ class Replay:
                     else:
                         tally.draws += 1
                         tally.streak = 0
+        return True
 
     def numbers(self, player: Player) -> tuple[float, ...]:
         """The career of a player in the entry just applied, as `Career.of` reads it."""

@@ -42,6 +42,9 @@ class Settings:
     decay_freeze_days: int = _rule(7, "Last days of a season without new decay", ge=0, le=365)
     decay_skips_quiet_days: bool = _rule(False, "Days on which nobody played do not count as idle")
 
+    leave_days: int = _option(14, "Days of /me away that each player has in a season", ge=0, le=365)
+    repeat_limit: int | None = _rule(None, "Games a day between the same sides that are rated", ge=1, le=1000)
+
     period: Literal["match", "day", "week", "month", "season"] = _rule(
         "day", "Glicko-2: games are rated in groups of one", system="glicko2"
     )
@@ -60,9 +63,14 @@ class Settings:
     zone_mode: Mode = _rule("first_to", "Zone: the mode of a game that names none", system="zone")
 
     confirmation: Literal["moderator", "opponent"] = _option("moderator", "Who confirms a report")
+    reminder_hours: int = _option(24, "Hours until a waiting report gets its one reminder", ge=1, le=720)
+    auto_confirm_hours: int | None = _option(
+        None, "Hours until an undisputed report counts by itself", ge=1, le=720
+    )
     moderator_role: int | None = _option(None, "Role that may confirm and correct results", "role")
     channel: int | None = _option(None, "Channel in which commands mean this ladder", "channel")
     review_channel: int | None = _option(None, "Channel where moderators get each report", "channel")
+    audit_channel: int | None = _option(None, "Channel that gets a copy of /audit", "channel")
     board_channel: int | None = _option(None, "Channel of the daily leaderboard", "channel")
     post_time: str = _option("00:00", "Time of day of the daily leaderboard", "clock")
 

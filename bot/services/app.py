@@ -28,8 +28,13 @@ class App:
         self._clock = clock
         # Every key holds a version or stamp from the database, so another process's writes are seen.
         self.ladders: LRUCache[tuple[int, int], Any] = LRUCache(4096)
-        self.boards: LRUCache[Hashable, Any] = LRUCache(_CACHED_ROWS, lambda rows: min(len(rows), 10_000) + 5)
+        self.boards: LRUCache[Hashable, Any] = LRUCache(
+            _CACHED_ROWS, lambda board: min(len(board.rows), 10_000) + 5
+        )
+        self.trails: LRUCache[Hashable, Any] = LRUCache(512)
         self.rebuilding: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
+        # Work of which a ladder has one at a time, by its name and the ladder's id.
+        self.under_way: set[tuple[str, int]] = set()
 
     async def open(self) -> None:
         try:

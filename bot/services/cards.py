@@ -10,15 +10,15 @@ from bot.services.backdating import decay_undone
 from bot.services.decisions import WAITING
 from bot.services.ladders import Ladder
 from bot.services.replaying import career_of, careers_before, replay_before
-from bot.services.reports import same_result
-from db import history, matches, players, responses
+from bot.services.suspicions import Suspicions, suspicions
+from db import audit, history, players, responses, waiting
+from db.audit import AuditRow
 from db.connection import Session
 from db.matches import MatchRow
 from db.players import PlayerRow
 from db.responses import ResponseRow
 
-# Another report between the same players this close in time may be the same game.
-_NEARBY = 3 * 3600
+_CORRECTIONS = ("add", "edit", "void", "restore")
 
 
 @dataclass(slots=True)
@@ -33,8 +33,9 @@ class Card:
     effects: dict[Player, Effect] = field(default_factory=dict)
     decay_undone: dict[Player, int] = field(default_factory=dict)
     in_past_season: bool = False
-    # The latest other report between the same players, and whether it has the same result.
-    nearby: tuple[int, bool] | None = None
+    suspicions: Suspicions = field(default_factory=Suspicions)
+    # The latest by a moderator.
+    correction: AuditRow | None = None
 
     @property
     def is_waiting(self) -> bool:
@@ -44,15 +45,14 @@ class Card:
 async def card(app: App, actor: Actor | None, ladder_id: int, number: int) -> Card:
     async with app.db.read() as tx:
         ladder = await ladders.load(app, tx, ladder_id, actor)
-        return await read(tx, ladder, *await log.get(tx, ladder, number), app.now())
+        return await read(tx, ladder, *await log.get(tx, ladder, number, or_adjustment=True), app.now())
 
 
-async def waiting(app: App, actor: Actor, ladder_id: int, first: int, limit: int) -> tuple[list[Card], int]:
+async def pending(app: App, actor: Actor, ladder_id: int, first: int, limit: int) -> tuple[list[Card], int]:
     """The reports that wait, from a number on, and how many wait in all."""
     async with app.db.read() as tx:
-        ladder = await ladders.load(app, tx, ladder_id, actor)
-        ladder.require_moderator(actor)
-        found = await matches.waiting(tx, ladder_id)
+        ladder = await ladders.load_as_moderator(app, tx, ladder_id, actor)
+        found = await waiting.of_ladder(tx, ladder_id)
         page = [(row, log.match_of(row, seats)) for row, seats in found if row.number >= first][:limit]
         return [await read(tx, ladder, row, match, app.now()) for row, match in page], len(found)
 
@@ -75,21 +75,14 @@ async def read(tx: Session, ladder: Ladder, row: MatchRow, match: Match, now: in
     card.in_past_season = ladder.calendar.season(ladder.calendar.day(match.at)).last < ladder.calendar.day(
         now
     )
+    if not card.is_waiting:
+        last = await audit.page(tx, ladder.id, row.number, None, 0, 1)
+        card.correction = next((each for each in last if each.action in _CORRECTIONS), None)
     if row.status == "confirmed":
         card.effects = await effects(tx, ladder, row)
     elif card.is_waiting:
         card.decay_undone = await decay_undone(tx, ladder, row.position, match, now)
-        near = await matches.around(tx, ladder.id, match.players[0], match.at - _NEARBY, match.at + _NEARBY)
-        for other_row, seats in near:
-            other = log.match_of(other_row, seats)
-            is_same = same_result(match, other)
-            is_rival = other_row.status in WAITING and other_row.reporter_id != row.reporter_id
-            if (
-                other_row.number < row.number
-                and {*other.players} == {*match.players}
-                and (is_same or is_rival)
-            ):
-                card.nearby = other_row.number, is_same
+        card.suspicions = await suspicions(tx, ladder, row, match)
     return card
 
 

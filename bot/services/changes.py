@@ -19,6 +19,7 @@ from bot.services.app import Actor, App, Progress
 from bot.services.ladders import Ladder, load
 from bot.services.replaying import Draft, derive, replay_before
 from db import generations, history, matches
+from db import players as player_rows
 from db.connection import Session
 from db.matches import END, START, Position
 
@@ -121,7 +122,8 @@ async def _attempt(app: App, ladder_id: int, actor: Actor | None, edit: Edit[T],
 
 
 async def _replay_if_short(tx: Session, ladder: Ladder, since: Position) -> bool:
-    if await history.more_than(tx, ladder.generation, since, SHORT_REPLAY):
+    rewound = await history.players_from(tx, ladder.generation, since, SHORT_REPLAY + 1)
+    if len(rewound) > SHORT_REPLAY:
         return False
     entries, until = await Draft(ladder, since).entries(tx, since)
     players = [player for entry in entries for player in entry.match.players]
@@ -130,7 +132,9 @@ async def _replay_if_short(tx: Session, ladder: Ladder, since: Position) -> bool
     replay = await replay_before(tx, ladder, since, set(players))
     is_tiny = len(players) <= _INLINE_REPLAY
     marks, rows = derive(replay, entries) if is_tiny else await asyncio.to_thread(derive, replay, entries)
-    await history.rewind(tx, ladder.generation, since)
+    if rewound:
+        await history.rewind(tx, ladder.generation, since)
+    await player_rows.revise(tx, ladder.id, {*rewound, *players})
     await history.append(tx, ladder.generation, secrets.randbits(63), marks, rows)
     return True
 

@@ -25,25 +25,24 @@ _PAIRS_A_TURN = 2000
 
 # All comparisons take turns on one thread, so however many run, they fill none that a report needs.
 _thread = ThreadPoolExecutor(1, "compare")
-_running: set[tuple[App, int]] = set()
 
 
 async def compare(app: App, actor: Actor, ladder_id: int) -> tuple[Ladder, Comparison]:
     ladders.require_manager(actor)
     async with app.db.read_at_length() as tx:
         ladder = await ladders.load(app, tx, ladder_id, actor)
-        if (app, ladder_id) in _running:
+        if ("compare", ladder_id) in app.under_way:
             raise Refusal(
                 f"A comparison of {ladder.name} is already running. Try again when it has finished."
             )
-        _running.add((app, ladder_id))
+        app.under_way.add(("compare", ladder_id))
         try:
             contest, loop = Contest(ladder.rules, await _length(tx, ladder)), asyncio.get_running_loop()
             async for matches in _turns(tx, ladder):
                 await loop.run_in_executor(_thread, contest.play, _giving_way(matches))
             return ladder, await loop.run_in_executor(_thread, contest.result)
         finally:
-            _running.remove((app, ladder_id))
+            app.under_way.remove(("compare", ladder_id))
 
 
 async def _length(tx: Session, ladder: Ladder) -> int:

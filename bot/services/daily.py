@@ -7,13 +7,11 @@ import hashlib
 from datetime import time
 from typing import NamedTuple
 
-from bot.ladder.board import leaderboard
-from bot.ladder.divisions import MASTER
 from bot.services import boards, ladders
 from bot.services.app import App
 from bot.services.boards import Board
 from bot.services.ladders import Ladder, next_post
-from db import matches, posts
+from db import posts, waiting
 from db.posts import PostRow
 
 # A record this many days ahead means that the clock went back; one further off, that it had been wrong.
@@ -42,16 +40,19 @@ async def prepare(app: App, ladder_id: int, now: int) -> Post | None:
         ladder = await ladders.load(app, tx, ladder_id)
         day = ladder.calendar.day(now) - 1
         last = await posts.latest(tx, ladder_id, day + _CLOCK_SLIP_DAYS)
-        waiting = await matches.count_waiting(tx, ladder_id)
+        unconfirmed = await waiting.count(tx, ladder_id)
         was_told = await posts.was_told(tx, ladder_id, _QUIET_DAYS_TIP)
     is_time = now >= ladder.calendar.instant(day + 1, time.fromisoformat(ladder.settings.post_time))
     tried_at = last.started_at if last and (last.day, last.state) == (day, "sending") else None
     if is_time and ladder.settings.board_channel and (last is None or last.day < day or tried_at):
         board = await boards.board(app, None, ladder_id, None, day)
-        rows = [(row.rank, row.player, round(row.points)) for row in leaderboard(board.ranking.rows)]
+        rows = [
+            (row.rank, row.player, round(row.points))
+            for row in board.ranking.rows[: len(board.ranking.rows.positions(None))]
+        ]
         digest = hashlib.blake2b(repr(rows).encode(), digest_size=16).hexdigest()
         if rows and not board.standing_in and (last is None or tried_at or last.digest != digest):
-            return Post(board, day, digest, waiting, not was_told and _is_stalled(board), tried_at)
+            return Post(board, day, digest, unconfirmed, not was_told and _is_stalled(board), tried_at)
     async with app.db.write() as tx:
         await posts.set_due(tx, ladder_id, next_post(ladder.settings, now))
     return None
@@ -60,7 +61,7 @@ async def prepare(app: App, ladder_id: int, now: int) -> Post | None:
 def _is_stalled(board: Board) -> bool:
     """Whether most Masters carry full decay, as they do in a club that meets at weekends."""
     full = board.ranking.vantage.replay.decay.totals[-1]
-    masters = [row for row in board.ranking.rows if row.progress == MASTER]
+    masters = board.ranking.rows[: len(board.ranking.rows.positions("Master"))]
     if not full or len(masters) < 2 or board.ladder.settings.decay_skips_quiet_days:
         return False
     return 2 * sum(row.decay == full for row in masters) > len(masters)

@@ -3,14 +3,13 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from bot.files.results import Person
 from bot.ladder.matches import LOSS, WIN, Match, outcomes
 from bot.ladder.refusal import Refusal
-from bot.services import log, roster
+from bot.services import audit, log, roster
 from bot.services.app import Actor, App
 from bot.services.backdating import decay_undone
 from bot.services.changes import Change, commit
-from db import matches, players, responses
+from db import matches, players, responses, waiting
 from db.matches import MatchRow, Status
 from db.responses import ResponseRow
 
@@ -63,13 +62,13 @@ async def confirm(app: App, actor: Actor, ladder_id: int, number: int) -> None:
         case = await _case(change, actor, number)
         is_moderator = change.ladder.is_moderator(actor)
         if is_moderator and await _may_rule(app, change, case):
-            await _decide(change, actor, case, "confirmed")
+            await _decide(app, change, actor, case, "confirmed")
         elif case.player is None:
             raise Refusal("Only this match's players and the moderators can confirm it.")
         elif case.player != case.row.reporter_id and (case.player, True) not in {
             said[:2] for said in case.said
         }:
-            await agree(change, number, case.player)
+            await agree(change, app.now(), number, case.player)
         elif is_moderator:
             raise Refusal(
                 "You played in this match, so it needs another moderator or the other side's Confirm."
@@ -94,7 +93,7 @@ async def _may_rule(app: App, change: Change, case: _Case) -> bool:
     return case.outcome == LOSS and case.player not in undone
 
 
-async def agree(change: Change, number: int, player: int) -> None:
+async def agree(change: Change, now: int, number: int, player: int) -> None:
     """Note a player's agreement, which also withdraws their dispute, and may complete the confirmation."""
     tx, ladder = change.tx, change.ladder
     await responses.record(tx, ladder.id, number, ResponseRow(player, True, None))
@@ -103,8 +102,7 @@ async def agree(change: Change, number: int, player: int) -> None:
     if row.status not in WAITING or case.others_dispute:
         return
     if ladder.settings.confirmation == "opponent" and not case.silent_others:
-        await matches.set_status(tx, ladder.id, number, "confirmed", player)
-        change.touch(row.position)
+        await decide(change, now, player, row, "confirmed")
     else:
         await matches.set_status(tx, ladder.id, number, "pending", None)
 
@@ -121,6 +119,12 @@ async def dispute(app: App, actor: Actor, ladder_id: int, number: int, reason: s
         if reason is not None:
             await responses.record(change.tx, ladder_id, number, ResponseRow(case.player, False, reason))
             await matches.set_status(change.tx, ladder_id, number, "disputed", None)
+            await audit.record(
+                change.tx, change.ladder, app.now(), case.player, "dispute", number=number, reason=reason
+            )
+            # Under `opponent`, those who have to act are now others.
+            if case.row.status == "pending" and change.ladder.settings.confirmation == "opponent":
+                await waiting.remind_again(change.tx, ladder_id, number)
 
     await commit(app, ladder_id, actor, edit)
 
@@ -136,7 +140,7 @@ async def cancel(app: App, actor: Actor, ladder_id: int, number: int) -> None:
             raise Refusal(
                 "Others stand by this result and you didn't win it, so ask a moderator who didn't play."
             )
-        await _decide(change, actor, case, "cancelled")
+        await _decide(app, change, actor, case, "cancelled")
 
     await commit(app, ladder_id, actor, edit)
 
@@ -153,11 +157,11 @@ async def confirm_undisputed(app: App, actor: Actor, ladder_id: int, first: int,
     async def edit(change: Change) -> Batch:
         change.ladder.require_moderator(actor)
         batch = Batch([], [])
-        for row, _ in await matches.waiting(change.tx, ladder_id):
+        for row, _ in await waiting.of_ladder(change.tx, ladder_id):
             if row.status == "pending" and first <= row.number <= last:
                 case = await _case(change, actor, row.number)
                 if await _may_rule(app, change, case):
-                    await _decide(change, actor, case, "confirmed")
+                    await _decide(app, change, actor, case, "confirmed")
                     batch.confirmed.append(row.number)
                 else:
                     batch.left.append(row.number)
@@ -166,11 +170,29 @@ async def confirm_undisputed(app: App, actor: Actor, ladder_id: int, first: int,
     return await commit(app, ladder_id, actor, edit)
 
 
-async def _decide(change: Change, actor: Actor, case: _Case, status: Status) -> None:
-    tx, ladder = change.tx, change.ladder
-    decider = await roster.enrol(tx, ladder, Person(actor.name, actor.id))
+async def _decide(app: App, change: Change, actor: Actor, case: _Case, status: Status) -> None:
     if case.player is not None and status == "confirmed":
-        await responses.record(tx, ladder.id, case.row.number, ResponseRow(case.player, True, None))
-    await matches.set_status(tx, ladder.id, case.row.number, status, decider.id)
+        await responses.record(
+            change.tx, change.ladder.id, case.row.number, ResponseRow(case.player, True, None)
+        )
+    await decide(
+        change, app.now(), await roster.id_of(app, change.tx, change.ladder, actor), case.row, status
+    )
+
+
+async def decide(
+    change: Change, now: int, decider: int | None, row: MatchRow, status: Status, reason: str | None = None
+) -> None:
+    """Confirm or cancel a waiting report, once it is settled that this may be done."""
+    await matches.set_status(change.tx, change.ladder.id, row.number, status, decider)
+    await audit.record(
+        change.tx,
+        change.ladder,
+        now,
+        decider,
+        "confirm" if status == "confirmed" else "cancel",
+        number=row.number,
+        reason=reason,
+    )
     if status == "confirmed":
-        change.touch(case.row.position)
+        change.touch(row.position)

@@ -3,7 +3,7 @@
 from bot.files.texts import folded
 from bot.ladder.matches import Match
 from bot.ladder.refusal import Refusal
-from bot.services import ladders
+from bot.services import audit, ladders, roster
 from bot.services.app import Actor, App
 from bot.services.ladders import Ladder
 from db import ladders as ladder_rows
@@ -46,4 +46,7 @@ async def define(app: App, actor: Actor, ladder_id: int, name: str, value: float
         if name not in ladder.events and len(ladder.events) >= MAX_EVENTS:
             raise Refusal(f"A ladder can have at most {MAX_EVENTS} events. Remove one first.")
         await ladder_rows.set_event(tx, ladder_id, name, value)
+        await audit.record(
+            tx, ladder, app.now(), await roster.id_of(app, tx, ladder, actor), "event", name=name, value=value
+        )
         return await ladders.load(app, tx, ladder_id)

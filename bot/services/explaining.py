@@ -33,7 +33,13 @@ async def explain(app: App, actor: Actor, ladder_id: int, number: int | None) ->
         row, match = await log.get(tx, ladder, number)
         card = await cards.read(tx, ladder, row, match, app.now())
         if not card.effects:
-            state = "was abandoned" if match.abandoned else f"is {row.status}"
+            state = (
+                f"is {row.status}"
+                if row.status != "confirmed"
+                else "was abandoned"
+                if match.abandoned
+                else "was past the day's repeat limit"
+            )
             raise Refusal(f"Match #{number} {state}, so it has moved no rating.")
         replay = await replay_before(tx, ladder, row.position, match.players)
     replay.turn_to(match.at)

@@ -21,7 +21,7 @@ async def confirmed(app: App, ladder_id: int) -> Export:
             (row.number, log.match_of(row, seats))
             async for found in log.chunks(tx, ladder)
             for row, seats in found
-            if row.status == "confirmed"
+            if row.status == "confirmed" and row.points is None
         ]
         roster = await players.by_ids(tx, {player for _, match in played for player in match.players})
     return Export({row.id: Person(row.name, row.discord_id) for row in roster.values()}, played)

@@ -12,7 +12,7 @@ from bot.ladder.matches import Match, Player
 from bot.ladder.refusal import Refusal
 from bot.ladder.rulebook import Rulebook
 from bot.ladder.settings import Settings
-from bot.services import events, ladders, log
+from bot.services import audit, events, ladders, log
 from bot.services.app import App, Progress
 from bot.services.changes import Change, commit
 from bot.services.ladders import Ladder
@@ -68,7 +68,9 @@ async def plan(app: App, target: Target, results: Results) -> Plan:
 
     async with app.db.read_at_length() as tx:
         known = _recognise(results.people, await players.of_ladder(tx, ladder.id))
-        key_of: dict[Player, str] = {row.id: keys[index] for index, row in enumerate(known) if row}
+        key_of: dict[Player, str] = {
+            row.merged_into or row.id: keys[index] for index, row in enumerate(known) if row
+        }
         wanted = Counter(digest for _, digest in new)
         present: Counter[int] = Counter()
         async for found in log.chunks(tx, ladder):
@@ -127,11 +129,18 @@ async def carry_out(app: App, plan: Plan, source: str, progress: Progress | None
         if not plan.new:
             return ladder
         known = _recognise(plan.people, await players.of_ladder(tx, ladder.id))
-        strangers = [person for person, row in zip(plan.people, known, strict=True) if row is None]
+        playing = {player for match, _ in plan.new for player in match.players}
+        strangers = [
+            person for index, person in enumerate(plan.people) if not known[index] and index in playing
+        ]
         added = iter(
             await players.add(tx, ladder.id, [(p.discord_id, p.name, folded(p.name)) for p in strangers])
         )
-        ids = [row.id if row else next(added) for row in known]
+        ids = {
+            index: row.merged_into or row.id if row else next(added)
+            for index, row in enumerate(known)
+            if index in playing
+        }
         first = await ladder_rows.take_numbers(tx, ladder.id, len(plan.new))
         import_id = await imports.stage(tx, ladder.id, source, first, len(plan.new), app.now())
 
@@ -142,6 +151,7 @@ async def carry_out(app: App, plan: Plan, source: str, progress: Progress | None
         ):
             raise Refusal("Another import ran at the same time. Nothing was added; try again.")
         await ladder_rows.touch(change.tx, ladder.id)
+        await audit.record(change.tx, ladder, app.now(), None, "import", matches=len(plan.new))
         change.replay_from((plan.new[0][0].at, first))
 
     try:
@@ -150,6 +160,10 @@ async def carry_out(app: App, plan: Plan, source: str, progress: Progress | None
             for number, (match, digest) in enumerate(plan.new[start : start + log.CHUNK], first + start):
                 row, seats = log.stored(number, events.valued(ladder, match), "confirmed")
                 seats = [(seat[0], ids[seat[1]], *seat[2:]) for seat in seats]
+                if len({seat[1] for seat in seats}) < len(seats):
+                    raise Refusal(
+                        "The file has a match between two accounts that were merged here. Remove it."
+                    )
                 batch.append((row._replace(import_id=import_id, origin=digest), seats))
             async with app.db.write() as tx:
                 await matches.add(tx, ladder.id, batch)

@@ -6,11 +6,12 @@ from datetime import time
 
 from bot.files.texts import folded
 from bot.ladder.calendar import Calendar, Span
+from bot.ladder.matches import Player
 from bot.ladder.refusal import Refusal
 from bot.ladder.rulebook import Rulebook
 from bot.ladder.settings import Settings
 from bot.services.app import Actor, App
-from db import generations, imports, ladders, posts
+from db import generations, imports, ladders, posts, terms
 from db.connection import Session
 
 DEFAULT_NAME = "main"
@@ -31,10 +32,15 @@ class Ladder:
     # The imports whose matches count.
     imports: frozenset[int]
     events: dict[str, float]
+    # When each suspension ends, or ended.
+    suspensions: dict[Player, int]
 
     @property
     def settings(self) -> Settings:
         return self.rules.settings
+
+    def suspended(self, now: int) -> frozenset[Player]:
+        return frozenset(player for player, until in self.suspensions.items() if until > now)
 
     def is_moderator(self, actor: Actor) -> bool:
         return actor.is_manager or self.settings.moderator_role in actor.roles
@@ -55,6 +61,8 @@ async def _loaded(app: App, tx: Session, row: ladders.LadderRow) -> Ladder:
         rules = Rulebook(
             Settings.from_stored(json.loads(row.settings)),
             tuple(Span(*span) for span in await ladders.seasons(tx, row.id)),
+            _leave(await terms.leave(tx, row.id)),
+            dict(await terms.starts(tx, row.id)),
         )
         live = frozenset(await imports.live(tx, row.id))
         ladder = Ladder(
@@ -67,9 +75,20 @@ async def _loaded(app: App, tx: Session, row: ladders.LadderRow) -> Ladder:
             rules.calendar,
             live,
             await ladders.events(tx, row.id),
+            dict(await terms.suspensions(tx, row.id)),
         )
         app.ladders[row.id, row.version] = ladder
     return ladder
+
+
+def _leave(rows: list[tuple[int, int, int]]) -> dict[Player, tuple[Span, ...]]:
+    """Two merged accounts may have been away on the same days, which count once."""
+    leave: dict[Player, tuple[Span, ...]] = {}
+    for player, first, last in rows:
+        spans = leave.get(player, ())
+        first = max(first, spans[-1].last + 1) if spans else first
+        leave[player] = (*spans, Span(first, last)) if first <= last else spans
+    return leave
 
 
 async def load(app: App, tx: Session, ladder_id: int, actor: Actor | None = None) -> Ladder:
@@ -78,6 +97,12 @@ async def load(app: App, tx: Session, ladder_id: int, actor: Actor | None = None
     if row is None or (actor and row.guild_id != actor.guild_id):
         raise Refusal("That ladder is not on this server.")
     return await _loaded(app, tx, row)
+
+
+async def load_as_moderator(app: App, tx: Session, ladder_id: int, actor: Actor) -> Ladder:
+    ladder = await load(app, tx, ladder_id, actor)
+    ladder.require_moderator(actor)
+    return ladder
 
 
 async def of_guild(app: App, tx: Session, guild_id: int) -> list[Ladder]:
@@ -124,12 +149,6 @@ async def find_or_start(app: App, tx: Session, actor: Actor, name: str | None) -
     if await ladders.mark_used(tx, ladder.id):
         ladder = await save(app, tx, ladder, _at_home(ladder.settings, known, actor.channels))
     return ladder
-
-
-async def create(app: App, actor: Actor, name: str, settings: Settings) -> Ladder:
-    require_manager(actor)
-    async with app.db.write() as tx:
-        return await add(app, tx, actor.guild_id, name, settings, actor.channels)
 
 
 async def add(

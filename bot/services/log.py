@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator, Iterable
 from itertools import groupby
 from operator import itemgetter
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 from bot.ladder.matches import Match, Side
 from bot.ladder.refusal import Refusal
@@ -19,6 +19,8 @@ CHUNK = 2000
 class Entry(NamedTuple):
     number: int
     match: Match
+    # Set on an adjustment, whose match is only a time and one player.
+    points: float | None = None
 
     @property
     def position(self) -> Position:
@@ -50,17 +52,33 @@ def stored(number: int, match: Match, status: Status) -> Stored:
     return row, seats
 
 
-async def get(tx: Session, ladder: Ladder, number: int) -> tuple[MatchRow, Match]:
+def match_from_json(fields: list[Any]) -> Match:
+    at, sides, *rest = fields
+    return Match(
+        at,
+        tuple(
+            Side(tuple(who), place, score, ff, tuple(map(tuple, frags)))
+            for who, place, score, ff, frags in sides
+        ),
+        *rest,
+    )
+
+
+async def get(
+    tx: Session, ladder: Ladder, number: int, *, or_adjustment: bool = False
+) -> tuple[MatchRow, Match]:
     found = await matches.by_numbers(tx, ladder.id, ladder.imports, [number])
     if not found:
         raise Refusal(f"There is no match #{number} on {ladder.name}.")
+    if found[0][0].points is not None and not or_adjustment:
+        raise Refusal(f"#{number} is an adjustment of points, not a match. A moderator can void it.")
     return found[0][0], match_of(*found[0])
 
 
 def counted(found: Iterable[Stored]) -> list[Entry]:
-    """The matches that move ratings."""
+    """The entries that move ratings."""
     return [
-        Entry(row.number, match_of(row, seats))
+        Entry(row.number, match_of(row, seats), row.points)
         for row, seats in found
         if row.status == "confirmed" and not row.abandoned
     ]

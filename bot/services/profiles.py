@@ -59,6 +59,7 @@ async def profile(app: App, actor: Actor, ladder_id: int, who: Who, scope: Scope
         asked, now = boards.scope_of(ladder, scope), app.now()
         today = ladder.calendar.day(now)
         player = await roster.find(tx, ladder, who)
+        await roster.require_in_play(app, tx, ladder.id, [player.id])
         career = (await careers_before(tx, ladder, END, [player.id])).get(player.id)
         forms = {
             each: career.form(each)
@@ -66,11 +67,11 @@ async def profile(app: App, actor: Actor, ladder_id: int, who: Who, scope: Scope
             if career and career.last_played >= ladder.calendar.span(each, today).first
         }
         ranking = await boards.ranking(app, tx, ladder, asked if asked in forms else "lifetime", today, now)
-        if career is None or player.id not in ranking.by_player:
+        vantage, standing = ranking.vantage, ranking.rows.of(player.id)
+        if career is None or standing is None:
             raise Refusal(f"{player.name} has no confirmed games on {ladder.name} yet.")
-        vantage, standing = ranking.vantage, ranking.by_player[player.id]
         line = await rating_line(tx, ladder, vantage, player)
-    outlook = _outlook(vantage, player.id, career) if ladder.settings.main_scope in forms else None
+    ahead = outlook(vantage, player.id, career) if ladder.settings.main_scope in forms else None
     reading, until = vantage.read(standing.form), chart_time(ladder, now)
     return Profile(
         ladder,
@@ -82,13 +83,13 @@ async def profile(app: App, actor: Actor, ladder_id: int, who: Who, scope: Scope
         len(ranking.rows),
         reading,
         forms,
-        outlook,
+        ahead,
         line,
         until,
     )
 
 
-def _outlook(vantage: Vantage, player: int, career: Career) -> Outlook | None:
+def outlook(vantage: Vantage, player: int, career: Career) -> Outlook | None:
     rules, today = vantage.replay.rules, vantage.day
     if not rules.settings.decay or career.progress < MASTER:
         return None

@@ -7,20 +7,40 @@ from bot.ladder.refusal import Refusal
 from bot.services.app import Actor, App
 from db import proposals
 from db.connection import Session
+from db.proposals import ProposalRow
 
 LIFETIME = 7 * 86_400
 
 
 async def make(
-    app: App, tx: Session, ladder_id: int, actor: Actor, kind: str, payload: dict[str, Any]
+    app: App,
+    tx: Session,
+    ladder_id: int,
+    actor: Actor,
+    kind: str,
+    payload: dict[str, Any],
+    reason: str | None = None,
 ) -> int:
-    return await proposals.add(tx, ladder_id, actor.id, kind, json.dumps(payload), app.now())
+    return await proposals.add(tx, ladder_id, actor.id, kind, json.dumps(payload), reason, app.now())
 
 
-async def take(tx: Session, ladder_id: int, proposal_id: int, kind: str) -> tuple[int, dict[str, Any]]:
-    """Use up a proposal, and return its author and contents."""
+async def read(
+    tx: Session, ladder_id: int, proposal_id: int, kind: str
+) -> tuple[ProposalRow, dict[str, Any]]:
     row = await proposals.get(tx, proposal_id)
     if row is None or (row.ladder_id, row.kind) != (ladder_id, kind):
         raise Refusal("That button was used already, or is over a week old. Run the command again.")
+    return row, json.loads(row.payload)
+
+
+async def update(tx: Session, proposal_id: int, payload: dict[str, Any]) -> None:
+    await proposals.set_payload(tx, proposal_id, json.dumps(payload))
+
+
+async def take(
+    tx: Session, ladder_id: int, proposal_id: int, kind: str
+) -> tuple[ProposalRow, dict[str, Any]]:
+    """Use a proposal up."""
+    found = await read(tx, ladder_id, proposal_id, kind)
     await proposals.remove(tx, proposal_id)
-    return row.author_id, json.loads(row.payload)
+    return found

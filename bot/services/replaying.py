@@ -1,6 +1,6 @@
 """Running the rules over part of a ladder's log, from the figures stored just before it."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
 from bot.ladder.career import Career, pack, unpack
@@ -62,14 +62,18 @@ async def replay_after(tx: Session, ladder: Ladder, mark: Mark | None) -> Replay
 
 
 async def replay_before(
-    tx: Session, ladder: Ladder, position: Position, players: Iterable[Player] = ()
+    tx: Session, ladder: Ladder, position: Position, players: Collection[Player] | None = None
 ) -> Replay:
-    """A replay that stands just before a position, ready for these players' matches."""
+    """A replay that stands just before a position. Given players, it is ready to play their matches."""
     mark = await history.mark_before(tx, ladder.generation, position)
     replay = await replay_after(tx, ladder, mark)
-    if mark and players:
+    if mark and players is not None:
         for player, career in (await careers_before(tx, ladder, position, players)).items():
             replay.recall(player, career)
+        if ladder.settings.repeat_limit:
+            async for found in log.chunks(tx, ladder, (ladder.calendar.instant(replay.day), 0), position):
+                for entry in log.counted(found):
+                    replay.meet(entry.match)
     return replay
 
 
@@ -79,9 +83,12 @@ def derive(replay: Replay, entries: list[Entry]) -> tuple[list[NewMark], list[Hi
     rows: list[HistoryRow] = []
     played_days = replay.decay.played_days
     keeps_days = replay.rules.settings.decay_skips_quiet_days
-    for number, match in entries:
+    for number, match, points in entries:
         known_days = len(played_days)
-        replay.play(match)
+        if points is not None:
+            replay.adjust(match.at, match.players[0], points)
+        elif not replay.play(match):
+            continue
         new_day = replay.day if keeps_days and len(played_days) > known_days else None
         marks.append((match.at, number, new_day, pack(replay.shared())))
         for side in match.sides:

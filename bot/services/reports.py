@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from bot.files.results import Person
 from bot.files.texts import folded
@@ -14,13 +14,16 @@ from bot.services import decisions, events, ladders, log, proposals, roster
 from bot.services.app import Actor, App
 from bot.services.changes import Change, commit
 from bot.services.ladders import Ladder
+from bot.services.suspicions import same_result
 from bot.services.typed_times import typed_time
 from db import ladders as ladder_rows
-from db import matches, players, responses
+from db import matches, players, responses, waiting
 from db.connection import Session
 from db.matches import MatchRow
 
 BACKDATE_DAYS = 7
+# More than one person plays in a long evening.
+MAX_OPEN_REPORTS = 25
 # How far apart two reports can be and still be taken for one game.
 _SAME_GAME_WAITING = 24 * 3600
 _SAME_GAME_CONFIRMED = 3 * 3600
@@ -70,7 +73,7 @@ async def report(app: App, actor: Actor, ladder_name: str | None, told: Report) 
         rematch = await proposals.make(app, tx, ladder.id, actor, "rematch", {"match": match})
 
     async def agree(change: Change) -> None:
-        await decisions.agree(change, twin.number, me.id)
+        await decisions.agree(change, app.now(), twin.number, me.id)
 
     await commit(app, ladder.id, actor, agree)
     return Reported(ladder, twin.number, rematch)
@@ -79,36 +82,24 @@ async def report(app: App, actor: Actor, ladder_name: str | None, told: Report) 
 async def report_rematch(app: App, actor: Actor, ladder_id: int, proposal_id: int) -> Reported:
     async with app.db.write() as tx:
         ladder = await ladders.load(app, tx, ladder_id, actor)
-        author, proposed = await proposals.take(tx, ladder_id, proposal_id, "rematch")
-        if author != actor.id:
+        row, proposed = await proposals.take(tx, ladder_id, proposal_id, "rematch")
+        if row.author_id != actor.id:
             raise Refusal("That was someone else's report.")
-        return Reported(ladder, await _enter(app, tx, actor, ladder, match_from_json(proposed["match"])))
-
-
-def match_from_json(fields: list[Any]) -> Match:
-    at, sides, *rest = fields
-    return Match(
-        at,
-        tuple(
-            Side(tuple(who), place, score, ff, tuple(map(tuple, frags)))
-            for who, place, score, ff, frags in sides
-        ),
-        *rest,
-    )
+        return Reported(ladder, await _enter(app, tx, actor, ladder, log.match_from_json(proposed["match"])))
 
 
 async def read_match(app: App, tx: Session, actor: Actor, ladder: Ladder, told: Report) -> Match:
     """The match that was typed, with its members enrolled."""
     result, order = told.result, ladder.settings.score_order
     if isinstance(result, Duel):
-        me = await roster.enrol(tx, ladder, Person(actor.name, actor.id))
-        them = await roster.enrol(tx, ladder, result.opponent)
+        me = await roster.enrol(app, tx, ladder, Person(actor.name, actor.id))
+        them = await roster.enrol(app, tx, ladder, result.opponent)
         sides = typed_results.duel(me.id, them.id, result.result, result.score, order)
         abandoned = result.result == "abandoned"
         if ladder.settings.system == "zone":
             sides = typed_results.scores_as_kills(sides)
     else:
-        sides, abandoned = await _group(tx, ladder, result), result.abandoned
+        sides, abandoned = await read_group(app, tx, ladder, result), result.abandoned
         if abandoned:
             sides = tuple(Side(side.players, 1) for side in sides)
     at = app.now() if told.played is None else typed_time(told.played, ladder.calendar, app.now())
@@ -116,7 +107,7 @@ async def read_match(app: App, tx: Session, actor: Actor, ladder: Ladder, told: 
     return events.valued(ladder, Match(at, sides, abandoned, event, None, told.mode, told.target))
 
 
-async def _group(tx: Session, ladder: Ladder, group: Group) -> tuple[Side, ...]:
+async def read_group(app: App, tx: Session, ladder: Ladder, group: Group) -> tuple[Side, ...]:
     words = {folded(word) for word in re.split(r"[@,;>=\n]", group.standings)}
     names = {folded(row.name) for row in await players.by_names(tx, ladder.id, words)}
     typed = typed_results.group(
@@ -129,7 +120,7 @@ async def _group(tx: Session, ladder: Ladder, group: Group) -> tuple[Side, ...]:
         for who in side.players:
             if isinstance(who, int):
                 row = await roster.enrol(
-                    tx, ladder, Person(group.members[who], who) if who in group.members else f"<@{who}>"
+                    app, tx, ladder, Person(group.members[who], who) if who in group.members else f"<@{who}>"
                 )
             else:
                 row = await roster.find(tx, ladder, str(who))
@@ -142,10 +133,15 @@ async def _group(tx: Session, ladder: Ladder, group: Group) -> tuple[Side, ...]:
 
 
 async def _enter(app: App, tx: Session, actor: Actor, ladder: Ladder, match: Match) -> int:
+    reporter = await roster.id_of(app, tx, ladder, actor)
+    await roster.require_in_play(app, tx, ladder.id, match.players)
+    if await waiting.count(tx, ladder.id, reporter) >= MAX_OPEN_REPORTS:
+        raise Refusal(
+            f"You have {MAX_OPEN_REPORTS} reports waiting, which is the most. Ask a moderator to confirm them."
+        )
     number = await ladder_rows.take_numbers(tx, ladder.id, 1)
     row, seats = log.stored(number, match, "pending")
-    reporter = await roster.enrol(tx, ladder, Person(actor.name, actor.id))
-    await matches.add(tx, ladder.id, [(row._replace(reporter_id=reporter.id, reported_at=app.now()), seats)])
+    await matches.add(tx, ladder.id, [(row._replace(reporter_id=reporter, reported_at=app.now()), seats)])
     return number
 
 
@@ -167,17 +163,3 @@ async def _twin(tx: Session, ladder: Ladder, me: int, match: Match, *, is_dated:
         ):
             return row
     return None
-
-
-def same_result(one: Match, other: Match) -> bool:
-    """The same sides in the same places, and the same scores where both have them."""
-    ours, theirs = ({frozenset(side.players): side for side in match.sides} for match in (one, other))
-    return (
-        one.abandoned == other.abandoned
-        and ours.keys() == theirs.keys()
-        and all(
-            side.place == theirs[who].place
-            and (None in (side.score, theirs[who].score) or side.score == theirs[who].score)
-            for who, side in ours.items()
-        )
-    )

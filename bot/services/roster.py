@@ -1,13 +1,19 @@
 """Turning members and typed names into a ladder's players."""
 
+import hmac
 import re
+from collections.abc import Iterable
+from datetime import date
 
 from bot.files.results import Person
 from bot.files.texts import folded
+from bot.ladder.matches import Player
 from bot.ladder.refusal import Refusal
-from bot.services.app import App
+from bot.services import audit, ladders
+from bot.services.app import Actor, App
 from bot.services.ladders import Ladder
-from db import ladders, players
+from db import erasure, players
+from db import ladders as ladder_rows
 from db.connection import Session
 from db.players import PlayerRow
 
@@ -17,18 +23,49 @@ Who = Person | str
 _MENTION = re.compile(r"<@!?(\d{1,19})>")
 
 
-async def enrol(tx: Session, ladder: Ladder, who: Who) -> PlayerRow:
+async def enrol(app: App, tx: Session, ladder: Ladder, who: Who) -> PlayerRow:
     """The player, added if they are a new member, and renamed if their name has changed."""
     if isinstance(who, str) or who.discord_id is None:
         return await find(tx, ladder, who)
     row = await players.by_discord_id(tx, ladder.id, who.discord_id)
     if row is None:
-        (player_id,) = await players.add(tx, ladder.id, [(who.discord_id, who.name, folded(who.name))])
-        return PlayerRow(player_id, who.discord_id, who.name)
-    if row.name != who.name:
-        await players.rename(tx, row.id, who.name, folded(who.name))
-        await ladders.touch(tx, ladder.id)
+        return await _add_member(app, tx, ladder, who.discord_id, who.name)
+    # A second account does not rename the player that it was merged into.
+    if row.name == who.name or row.discord_id != who.discord_id:
+        return row
+    await players.rename(tx, row.id, who.name, folded(who.name))
+    await players.revise(tx, ladder.id, [row.id])
     return row._replace(name=who.name)
+
+
+async def id_of(app: App, tx: Session, ladder: Ladder, actor: Actor) -> int:
+    return (await enrol(app, tx, ladder, Person(actor.name, actor.id))).id
+
+
+def token_of(secret: bytes, ladder: Ladder, discord_id: int) -> bytes:
+    """What an erased member leaves behind: enough to know them again, and nothing to look them up by."""
+    return hmac.digest(secret, f"{ladder.id}:{discord_id}".encode(), "sha256")
+
+
+async def _add_member(app: App, tx: Session, ladder: Ladder, discord_id: int, name: str) -> PlayerRow:
+    (player_id,) = await players.add(tx, ladder.id, [(discord_id, name, folded(name))])
+    returned, suspended_until = await erasure.take_token(
+        tx, ladder.id, lambda key: token_of(key, ladder, discord_id)
+    )
+    if returned:
+        await players.mark_returned(tx, player_id, suspended_until)
+        await ladder_rows.touch(tx, ladder.id)
+        await audit.record(tx, ladder, app.now(), player_id, "return")
+    return PlayerRow(player_id, discord_id, name, None, returned)
+
+
+async def require_in_play(app: App, tx: Session, ladder_id: int, ids: Iterable[Player]) -> None:
+    # Loaded afresh, since enrolling someone can bring an old suspension back.
+    ladder = await ladders.load(app, tx, ladder_id)
+    for player in ladder.suspended(app.now()).intersection(ids):
+        name = (await players.by_ids(tx, [player]))[player].name
+        until = date.fromordinal(ladder.calendar.day(ladder.suspensions[player]))
+        raise Refusal(f"{name} is suspended from {ladder.name} until {until}.")
 
 
 async def find(tx: Session, ladder: Ladder, who: Who | int) -> PlayerRow:

@@ -1,10 +1,10 @@
-"""Changing a ladder's settings. One that ratings depend on is previewed first."""
+"""Creating a ladder and changing its settings. One that ratings depend on is previewed first."""
 
 from dataclasses import replace
 from typing import NamedTuple
 
-from bot.ladder.settings import FIELDS
-from bot.services import ladders, proposals
+from bot.ladder.settings import FIELDS, Settings
+from bot.services import audit, ladders, proposals, roster
 from bot.services.app import Actor, App
 from bot.services.changes import Change, commit, rehearse
 from bot.services.ladders import Ladder, require_manager
@@ -25,12 +25,20 @@ class SettingChange(NamedTuple):
     preview: Preview | None = None
 
 
+async def create(app: App, actor: Actor, name: str, settings: Settings) -> Ladder:
+    require_manager(actor)
+    async with app.db.write() as tx:
+        ladder = await ladders.add(app, tx, actor.guild_id, name, settings, actor.channels)
+        await audit.record(tx, ladder, app.now(), await roster.id_of(app, tx, ladder, actor), "create")
+    return ladder
+
+
 async def request(app: App, actor: Actor, ladder_id: int, name: str, text: str) -> SettingChange:
     """Make the change, or propose it if there is a history that it would replay."""
     require_manager(actor)
 
     async def edit(change: Change) -> SettingChange:
-        return await _set(app, change, name, text)
+        return await _set(app, change, actor, name, text)
 
     async with app.db.read() as tx:
         ladder = await ladders.load(app, tx, ladder_id, actor)
@@ -51,12 +59,12 @@ async def apply(app: App, actor: Actor, ladder_id: int, proposal_id: int) -> Set
 
     async def edit(change: Change) -> SettingChange:
         _, proposed = await proposals.take(change.tx, ladder_id, proposal_id, "setting")
-        return await _set(app, change, proposed["name"], proposed["text"])
+        return await _set(app, change, actor, proposed["name"], proposed["text"])
 
     return await commit(app, ladder_id, actor, edit)
 
 
-async def _set(app: App, change: Change, name: str, text: str) -> SettingChange:
+async def _set(app: App, change: Change, actor: Actor, name: str, text: str) -> SettingChange:
     tx, ladder = change.tx, change.ladder
     settings = with_value(ladder.settings, name, text)
     before, after = getattr(ladder.settings, name), getattr(settings, name)
@@ -74,4 +82,8 @@ async def _set(app: App, change: Change, name: str, text: str) -> SettingChange:
                 await ladders.save(app, tx, other, replace(other.settings, channel=None))
     if name == "board_channel":
         await ladder_rows.mark_used(tx, ladder.id)
-    return SettingChange(await ladders.save(app, tx, ladder, settings), name, before, after)
+    changed_ladder = await ladders.save(app, tx, ladder, settings)
+    if before != after:
+        me = await roster.id_of(app, tx, ladder, actor)
+        await audit.record(tx, changed_ladder, app.now(), me, "set", name=name, old=before, new=after)
+    return SettingChange(changed_ladder, name, before, after)

@@ -16,9 +16,9 @@ from db.matches import END
 class Stakes(NamedTuple):
     # The first player's chance, if they do not draw.
     odds: float
-    # What each of the two would get.
-    if_first_wins: tuple[Effect, Effect]
-    if_second_wins: tuple[Effect, Effect]
+    # What each of the two would get; None past the repeat limit.
+    if_first_wins: tuple[Effect, Effect] | None
+    if_second_wins: tuple[Effect, Effect] | None
     # The kills that this assumes of the winner, on a ladder that counts them.
     kills: int | None
 
@@ -41,7 +41,8 @@ async def stakes(tx: Session, ladder: Ladder, first: Player, second: Player, now
         system = replay.tables["lifetime"].system
         match = system.typical(Match(at, (Side((first,), places[0]), Side((second,), places[1]))))
         (odds,) = system.odds(match)
-        replay.play(match)
+        if not replay.play(match):
+            return Stakes(odds, None, None, None)
         ours, theirs = (effect(replay, who, careers.get(who), replay.career(who)) for who in (first, second))
         results.append((ours, theirs))
     return Stakes(odds, results[1], results[0], next((kills for kills, _ in match.sides[0].frags), None))

@@ -29,6 +29,8 @@ _CHOICE_LENGTH = 100
 # Discord allows 6,000 letters, which no name, date or score needs.
 Short = app_commands.Range[str, 1, 100]
 Long = app_commands.Range[str, 1, 6000]
+Reason = app_commands.Range[str, 1, 300]
+Kills = app_commands.Range[int, 1, 999_999]
 MatchNumber = app_commands.Range[int, 1]
 
 
@@ -41,15 +43,31 @@ async def _ladder_names(interaction: Interaction, typed: str) -> list[app_comman
     return choices(await ladders.names(interaction.client.app, interaction.guild_id or 0), typed)
 
 
+def shared(decorator: Callable[..., Callable[[Any], Any]], **options: object) -> Callable[[T], T]:
+    """A `describe` or `autocomplete` for several commands. Used twice, discord.py's own leaks options between them."""
+    return lambda command: decorator(**options)(command)
+
+
 def with_ladder(command: T) -> T:
     app_commands.describe(ladder="Which ladder, if not this channel's")(command)
     app_commands.autocomplete(ladder=_ladder_names)(command)
     return command
 
 
+def with_reason(command: T) -> T:
+    return app_commands.describe(reason="Why, for the audit record")(command)
+
+
 async def context(interaction: Interaction, ladder: str | None) -> tuple[Actor, Ladder]:
     actor = actor_of(interaction)
     return actor, await ladders.find(interaction.client.app, actor.guild_id, ladder, actor.channels)
+
+
+async def as_moderator(interaction: Interaction, ladder: str | None) -> tuple[Actor, Ladder]:
+    """The service checks too. This refuses before any member is looked up."""
+    actor, found = await context(interaction, ladder)
+    found.require_moderator(actor)
+    return actor, found
 
 
 async def player_names(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
@@ -71,7 +89,7 @@ async def match_numbers(interaction: Interaction, typed: str) -> list[app_comman
                 name=text.short(f"#{number} {text.unescaped(headline(match, people))}", _CHOICE_LENGTH),
                 value=number,
             )
-            for number, match in entries
+            for number, match, _ in entries
         ]
     return []
 
@@ -81,6 +99,14 @@ def who(user: discord.User | discord.Member) -> Who:
         raise Refusal(f"{user.display_name} is a bot, and bots aren't rated. Pick a player.")
     # Someone who is not in the server can only be a player that the ladder knows already.
     return Person(user.display_name, user.id) if isinstance(user, discord.Member) else user.mention
+
+
+def picked(user: discord.User | None, name: str | None) -> Who:
+    if user is not None and name is None:
+        return who(user)
+    if name is None or user is not None:
+        raise Refusal("Say which player you mean: pick a member, or else type a name.")
+    return name
 
 
 async def mentioned(interaction: Interaction, typed: str) -> dict[int, str]:

@@ -1,7 +1,7 @@
 """A message as plain data, whether it ends up as a reply, an edit or a post."""
 
 import io
-import logging
+import zipfile
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -11,14 +11,30 @@ import discord
 from bot.charts.alt_text import describe
 from bot.charts.specs import Chart
 from bot.client import Topseed
+from bot.ladder.refusal import Refusal
 
-log = logging.getLogger(__name__)
+# The most that a bot may upload to any server.
+MAX_UPLOAD = 10 * 2**20
 
 
 class Upload(NamedTuple):
     name: str
     data: bytes
     description: str | None = None
+
+
+def fitting_upload(name: str, data: bytes) -> Upload:
+    """The file, zipped if it is too large as it is."""
+    if len(data) > MAX_UPLOAD:
+        packed = io.BytesIO()
+        with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+            archive.writestr(name, data)
+        name, data = f"{name}.zip", packed.getvalue()
+    if len(data) > MAX_UPLOAD:
+        raise Refusal(
+            "Even zipped, that is too large for Discord. Whoever hosts the bot can run topseed export."
+        )
+    return Upload(name, data)
 
 
 @dataclass(slots=True)
@@ -82,42 +98,3 @@ async def with_chart(client: Topseed, screen: Screen, chart: Chart | None) -> Sc
         screen.uploads = [Upload("chart.png", png, describe(chart))]
         screen.embed.set_image(url="attachment://chart.png")
     return screen
-
-
-Postable = discord.TextChannel | discord.Thread | discord.VoiceChannel | discord.StageChannel
-
-
-def missing_permissions(channel: Postable) -> list[str]:
-    has = channel.permissions_for(channel.guild.me)
-    needs = {
-        "View Channel": has.view_channel,
-        "Send Messages": has.send_messages_in_threads
-        if isinstance(channel, discord.Thread)
-        else has.send_messages,
-        "Embed Links": has.embed_links,
-        "Attach Files": has.attach_files,
-    }
-    return [name for name, is_granted in needs.items() if not is_granted]
-
-
-async def postable(client: Topseed, guild_id: int, channel_id: int | None) -> Postable | None:
-    """A channel of this server that the bot may post in. Refused requests count toward a ban, so ask first."""
-    guild = client.get_guild(guild_id)
-    if guild is None or channel_id is None:
-        return None
-    channel = guild.get_channel_or_thread(channel_id)
-    if channel is None:
-        try:
-            # An archived thread is not in the cache.
-            channel = await guild.fetch_channel(channel_id)
-        except (discord.HTTPException, discord.InvalidData):
-            log.warning("Channel %d of server %d is gone or hidden", channel_id, guild_id)
-            return None
-    if not isinstance(channel, Postable):
-        return None
-    if missing := missing_permissions(channel):
-        log.warning(
-            "Cannot post in channel %d of server %d without %s", channel_id, guild_id, ", ".join(missing)
-        )
-        return None
-    return channel

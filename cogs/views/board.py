@@ -32,7 +32,7 @@ def board_embed(
         if board.ranking.rows
         else "No confirmed games yet. Enter one with `/report`."
     )
-    title = f"🏆 {text.plain(ladder.name)}{f' · {section}' if section else ''}"
+    title = f"🏆 Leaderboard · {text.plain(ladder.name)}{f' · {section}' if section else ''}"
     lines = _lines(board, rows, marked, divided=section in (None, "everyone")) or [empty]
     embed = discord.Embed(title=title, description="\n".join([*heading, "", *lines]), colour=text.BLUE)
     footer = [f"Page {page[0] + 1} of {page[1]}"] if page[1] > 1 else []
@@ -44,9 +44,9 @@ def board_embed(
 
 
 def _move(board: Board, row: Standing) -> str:
-    if row.player not in board.before:
+    if (before := board.before.of(row.player)) is None:
         return "new"
-    places = board.before[row.player].rank - row.rank
+    places = before.rank - row.rank
     return f"▲{places}" if places > 0 else f"▼{-places}" if places else "–"
 
 

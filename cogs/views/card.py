@@ -6,9 +6,10 @@ from bot.ladder.figures import Figures
 from bot.ladder.matches import DRAW, WIN, Player, outcomes
 from bot.services.cards import Card
 from cogs.kit import text
-from cogs.views.matches import headline, needs_listing, side_line
+from cogs.views.matches import headline, needs_listing, place_mark, player_name, side_line, side_result
 
 _COLOURS = {"pending": text.AMBER, "disputed": text.RED, "confirmed": text.GREEN}
+_CORRECTED = {"add": "Added", "edit": "Corrected", "void": "Voided", "restore": "Restored"}
 # With the notes and the footer, this keeps the largest match within Discord's 6,000 letters.
 _LISTING_LIMIT = 1400
 _BODY_LIMIT = 2500
@@ -18,7 +19,9 @@ def card_embed(card: Card) -> discord.Embed:
     match, row, ladder = card.match, card.row, card.ladder
     sides = sorted(match.sides, key=lambda side: side.place)
     listing = (
-        [side_line(match, side, card.people) for side in sides] if needs_listing(match, card.people) else []
+        [side_line(match, side, card.people) for side in sides]
+        if needs_listing(match, card.people) and not card.effects
+        else []
     )
     blocks = [text.fitted(listing, _LISTING_LIMIT), text.fitted(_body(card), _BODY_LIMIT)]
     embed = discord.Embed(
@@ -37,8 +40,8 @@ def card_embed(card: Card) -> discord.Embed:
         )
     if match.mode or match.target:
         footer.append(f"{(match.mode or 'first to').replace('_', ' ')} {match.target or ''}".strip())
-    if row.reporter_id:
-        footer.append(f"reported by {text.short(card.people[row.reporter_id].name)}")
+    if row.reporter_id and card.is_waiting:
+        footer.append(f"by {text.short(card.people[row.reporter_id].name)}")
     return embed.set_footer(text=" · ".join(footer))
 
 
@@ -48,14 +51,8 @@ def _name(card: Card, player: Player) -> str:
 
 def _body(card: Card) -> list[str]:
     row = card.row
-    by = f" by {_name(card, row.decider_id)}" if row.decider_id else ""
-    if row.status == "confirmed":
-        if card.match.abandoned:
-            return [f"✅ Confirmed{by}. An abandoned game changes nothing."]
-        past = " These are ratings of a season that has ended." if card.in_past_season else ""
-        return [f"✅ Confirmed{by}.{past}", "", *_changes(card)]
     if not card.is_waiting:
-        return [f"🚫 {row.status.capitalize()}{by}. It doesn't count."]
+        return _outcome(card)
     lines = [
         f"⚠️ **Disputed** by {_name(card, said.player_id)}: {text.plain(text.short(said.reason or '', 300))}"
         for said in card.said
@@ -63,33 +60,69 @@ def _body(card: Card) -> list[str]:
     ]
     if agreed := [_name(card, said.player_id) for said in card.said if said.agrees]:
         lines.append(f"👍 {text.listed(agreed)} {'agree' if agreed[1:] else 'agrees'}.")
+    if row.status == "pending" and row.reported_at and (hours := card.ladder.settings.auto_confirm_hours):
+        lines.append(f"-# Unless it is disputed, it counts <t:{row.reported_at + hours * 3600}:R>.")
     by_opponent = row.status == "pending" and card.ladder.settings.confirmation == "opponent"
     other = "each other side" if len(card.match.sides) > 2 else "the other side"
     return [f"⏳ Waiting for {f'{other} or ' if by_opponent else ''}a moderator to confirm.", *lines]
 
 
-def _changes(card: Card) -> list[str]:
-    figures, lines = Figures(card.ladder.settings), []
-    results = sorted(
-        zip(card.match.sides, outcomes(card.match.sides), strict=True), key=lambda each: each[0].place
+def _outcome(card: Card) -> list[str]:
+    row, correction = card.row, card.correction
+    by = f" by {_name(card, row.decider_id)}" if row.decider_id else ""
+    done = _CORRECTED[correction.action] if correction else row.status.capitalize()
+    mark = "🚫" if row.status != "confirmed" else "✏️" if correction else "✅"
+    verdict = f"{mark} {done}{by}" + (
+        f": {text.plain(correction.reason)}" if correction and correction.reason else "."
     )
-    for side, outcome in results:
+    if row.status != "confirmed":
+        return [verdict, "It doesn't count."]
+    if card.match.abandoned:
+        return [verdict, "An abandoned game changes nothing."]
+    if not card.effects:
+        return [
+            verdict,
+            f"Unrated: only {card.ladder.settings.repeat_limit} a day count between the same sides.",
+        ]
+    return [
+        verdict,
+        *(["-# These are the ratings of a season that has ended."] * card.in_past_season),
+        "",
+        *_changes(card),
+    ]
+
+
+def _changes(card: Card) -> list[str]:
+    figures, match = Figures(card.ladder.settings), card.match
+    lines, reasons = [], []
+    is_listed = needs_listing(match, card.people)
+    for side, outcome in sorted(
+        zip(match.sides, outcomes(match.sides), strict=True), key=lambda each: each[0].place
+    ):
+        if is_listed and side.players[1:]:
+            lines.append(f"{place_mark(match, side)}{side_result(side)}")
         for player in side.players:
             effect = card.effects[player]
-            lines.append(f"{_name(card, player)} {figures.movement(effect.before, effect.after)}")
-            if figures.steps(effect.before) == figures.steps(effect.after):
-                is_held = effect.before == effect.after and outcome != DRAW
-                why = (
-                    card.ladder.rules.system().why_unmoved(won=outcome == WIN)
-                    if is_held
-                    else "it went as expected"
-                )
-                lines.append(f"-# No change: {why}.")
+            who = (
+                side_line(match, side, card.people)
+                if is_listed and not side.players[1:]
+                else player_name(side, player, card.people)
+                if is_listed
+                else _name(card, player)
+            )
+            lines.append(f"{who}{' ·' if is_listed else ''} {figures.movement(effect.before, effect.after)}")
             if effect.decay_won_back:
                 lines.append(f"⚡ Won back {figures.amount(effect.decay_won_back)} from decay")
             if effect.promoted_to:
                 lines.append(f"{text.BADGES[effect.promoted_to]} Promoted to **{effect.promoted_to}**")
-    return lines
+            if figures.steps(effect.before) == figures.steps(effect.after):
+                is_held = effect.before == effect.after and outcome != DRAW
+                reasons.append(
+                    card.ladder.rules.system().why_unmoved(won=outcome == WIN)
+                    if is_held
+                    else "it went as expected"
+                )
+    return lines + [f"-# ±0: {reason}." for reason in dict.fromkeys(reasons)]
 
 
 def cautions(card: Card) -> list[str]:
@@ -101,8 +134,20 @@ def cautions(card: Card) -> list[str]:
     ]
     if card.in_past_season:
         notes.append("🕓 It was played in a season that has ended.")
-    if card.nearby:
-        number, is_same = card.nearby
-        result = "the same" if is_same else "another"
-        notes.append(f"🔁 Match #{number} has the same players and {result} result. Was this a second game?")
-    return notes
+    nearby, run, feeding = card.suspicions
+    if nearby:
+        result = "the same" if nearby[1] else "another"
+        notes.append(
+            f"🔁 Match #{nearby[0]} has the same players and {result} result. Was this a second game?"
+        )
+    if run:
+        notes.append(f"👀 This is game {run} between the same players in 24 hours.")
+    if feeding:
+        notes.append(
+            f"👀 {_name(card, feeding[0])} is new, and has lost all of their {feeding[1]} games to this opponent."
+        )
+    returned = [player for player in card.match.players if card.people[player].returned]
+    return notes + [
+        f"👀 {_name(card, player)} had an earlier record here, which was erased at their wish."
+        for player in returned
+    ]

@@ -1,7 +1,8 @@
 """A match in words."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
+from bot.ladder.calendar import Calendar, moment
 from bot.ladder.matches import Match, Player, Side
 from cogs.kit import text
 from db.players import PlayerRow
@@ -10,21 +11,31 @@ People = Mapping[Player, PlayerRow]
 
 _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 _TITLE_LIMIT = 200
+_DESCRIPTION_LIMIT = 1200
 
 
 def side_name(side: Side, people: People) -> str:
     return " & ".join(text.name(people[player].name) for player in side.players)
 
 
+def _is_crowded(sides: Sequence[Side], people: People) -> bool:
+    return (
+        any(side.players[2:] for side in sides)
+        or sum(len(side_name(side, people)) for side in sides) > _TITLE_LIMIT
+    )
+
+
 def headline(match: Match, people: People) -> str:
     """One line, within the length of a title."""
     sides = sorted(match.sides, key=lambda side: side.place)
     names = [side_name(side, people) for side in sides[:2]]
-    if sum(map(len, names)) > _TITLE_LIMIT:
+    if _is_crowded(sides[:2], people):
         names = [
             text.plain(text.short(people[side.players[0]].name)) + ("'s team" if side.players[1:] else "")
             for side in sides[:2]
         ]
+    if len(sides) == 1:
+        return f"Adjustment of {names[0]}'s points"
     first, second = sides[:2]
     if len(sides) > 2:
         field = f"{len(sides)} {'players' if len(match.players) == len(sides) else 'sides'}"
@@ -51,12 +62,41 @@ def needs_listing(match: Match, people: People) -> bool:
     """Whether the headline leaves something out."""
     if len(match.sides) > 2 or any(side.frags and side.score is None for side in match.sides):
         return True
-    return sum(len(side_name(side, people)) for side in match.sides) > _TITLE_LIMIT
+    return _is_crowded(match.sides, people)
+
+
+def place_mark(match: Match, side: Side) -> str:
+    return "•" if match.abandoned else _MEDALS.get(side.place, f"`{side.place}`")
+
+
+def side_result(side: Side) -> str:
+    return " · forfeit" if side.forfeit else "" if side.score is None else f" · {text.score(side.score)}"
+
+
+def player_name(side: Side, player: Player, people: People) -> str:
+    """With their kills and deaths, if there are any."""
+    frags = " {}/{}".format(*side.frags[side.players.index(player)]) if side.frags else ""
+    return text.name(people[player].name) + frags
 
 
 def side_line(match: Match, side: Side, people: People) -> str:
-    place = "•" if match.abandoned else _MEDALS.get(side.place, f"`{side.place}`")
-    result = " · forfeit" if side.forfeit else "" if side.score is None else f" · {text.score(side.score)}"
-    frags = [f" {kills}/{deaths}" for kills, deaths in side.frags] or [""] * len(side.players)
-    names = (text.name(people[player].name) + own for player, own in zip(side.players, frags, strict=True))
-    return f"{place} {' & '.join(names)}{result}"
+    names = " & ".join(player_name(side, player, people) for player in side.players)
+    return f"{place_mark(match, side)} {names}{side_result(side)}"
+
+
+def described(match: Match, people: People, calendar: Calendar) -> str:
+    """All that a correction can change, on one line."""
+    sides = sorted(match.sides, key=lambda side: side.place)
+    result = (
+        ", ".join(side_line(match, side, people) for side in sides)
+        if needs_listing(match, people)
+        else headline(match, people)
+    )
+    when = f"{text.day(calendar.day(match.at))} {moment(match.at, calendar.zone):%H:%M}"
+    details = [
+        when,
+        match.event and text.plain(match.event),
+        match.mode and match.mode.replace("_", " "),
+        match.target and f"to {match.target}",
+    ]
+    return f"{text.short(result, _DESCRIPTION_LIMIT)} ({', '.join(each for each in details if each)})"

@@ -18,10 +18,12 @@ def add_stakes(embed: discord.Embed, settings: Settings, stakes: Stakes, first: 
         return f"a win **{gain}**{back}, a loss **{cost}**"
 
     odds = f"{first} **{text.percent(stakes.odds)}** · {second} **{text.percent(1 - stakes.odds)}**"
-    lines = [
-        f"{first}: {worth(stakes.if_first_wins[0], stakes.if_second_wins[0])}",
-        f"{second}: {worth(stakes.if_second_wins[1], stakes.if_first_wins[1])}",
-    ]
+    lines = ["Nothing: they have had all of today's rated games against each other."]
+    if stakes.if_first_wins and stakes.if_second_wins:
+        lines = [
+            f"{first}: {worth(stakes.if_first_wins[0], stakes.if_second_wins[0])}",
+            f"{second}: {worth(stakes.if_second_wins[1], stakes.if_first_wins[1])}",
+        ]
     if stakes.kills:
         lines.append(f"-# For {text.count(stakes.kills, 'kill')} to none.")
     embed.add_field(name="Odds", value=odds, inline=False)

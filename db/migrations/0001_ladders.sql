@@ -1,9 +1,17 @@
 -- Times are seconds since 1970 UTC. Days are ordinals in the ladder's time zone.
 
+-- The key of the one-way codes that erased players leave behind.
+CREATE TABLE installation (secret BLOB NOT NULL) STRICT;
+INSERT INTO installation VALUES (randomblob(32));
+
+-- Every server that the bot has been in, and since when it has not.
+CREATE TABLE servers (guild_id INTEGER PRIMARY KEY, left_at INTEGER) STRICT;
+
 CREATE TABLE ladders (
     -- Buttons carry this id, so it is never used again.
     id INTEGER PRIMARY KEY AUTOINCREMENT,
-    guild_id INTEGER NOT NULL,
+    -- NULL while the ladder is being erased.
+    guild_id INTEGER,
     name TEXT NOT NULL,
     name_key TEXT NOT NULL,
     settings TEXT NOT NULL,
@@ -41,9 +49,37 @@ CREATE TABLE players (
     discord_id INTEGER,
     name TEXT NOT NULL,
     name_key TEXT NOT NULL,
+    -- A merged account keeps its row, which leads to the player that it is part of.
+    merged_into INTEGER,
+    -- Whether this member had an earlier record erased.
+    returned INTEGER NOT NULL DEFAULT 0,
+    -- Raised above all others whenever their history or name changes, so that a cached board can catch up.
+    revision INTEGER NOT NULL DEFAULT 0,
+    start_rating REAL,
+    suspended_until INTEGER,
+    -- NULL unless they asked to be warned of decay.
+    warning_due_at INTEGER,
     UNIQUE (ladder_id, discord_id)
 ) STRICT;
+CREATE INDEX players_by_revision ON players (ladder_id, revision);
+CREATE INDEX players_warned ON players (warning_due_at) WHERE warning_due_at IS NOT NULL;
 CREATE INDEX players_by_name ON players (ladder_id, name_key);
+
+CREATE TABLE leave (
+    ladder_id INTEGER NOT NULL REFERENCES ladders ON DELETE CASCADE,
+    player_id INTEGER NOT NULL,
+    first_day INTEGER NOT NULL,
+    last_day INTEGER NOT NULL,
+    PRIMARY KEY (ladder_id, player_id, first_day)
+) STRICT, WITHOUT ROWID;
+
+-- Not linked to the player's old row, so it tells only that someone was here before.
+CREATE TABLE erased (
+    ladder_id INTEGER NOT NULL REFERENCES ladders ON DELETE CASCADE,
+    token BLOB NOT NULL,
+    suspended_until INTEGER,
+    PRIMARY KEY (ladder_id, token)
+) STRICT, WITHOUT ROWID;
 
 -- An import's matches are written ahead in chunks, and all begin to count when its state turns to 'live'.
 CREATE TABLE imports (
@@ -75,6 +111,9 @@ CREATE TABLE matches (
     reporter_id INTEGER,
     reported_at INTEGER,
     decider_id INTEGER,
+    -- Set on an adjustment, which has one seat, and is numbered, ordered and voided like a match.
+    points REAL,
+    reminded INTEGER NOT NULL DEFAULT 0,
     PRIMARY KEY (ladder_id, number)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX matches_in_order ON matches (ladder_id, played_at, number);
@@ -124,8 +163,26 @@ CREATE TABLE proposals (
     author_id INTEGER NOT NULL,
     kind TEXT NOT NULL,
     payload TEXT NOT NULL,
+    reason TEXT,
     created_at INTEGER NOT NULL
 ) STRICT;
+
+CREATE TABLE audit (
+    id INTEGER PRIMARY KEY,
+    ladder_id INTEGER NOT NULL REFERENCES ladders ON DELETE CASCADE,
+    at INTEGER NOT NULL,
+    actor_id INTEGER,
+    action TEXT NOT NULL,
+    number INTEGER,
+    subject_id INTEGER,
+    detail TEXT NOT NULL,
+    reason TEXT,
+    -- Whether the audit channel has yet to get it.
+    unsent INTEGER NOT NULL
+) STRICT;
+CREATE INDEX audit_by_ladder ON audit (ladder_id);
+CREATE INDEX audit_by_match ON audit (ladder_id, number);
+CREATE INDEX audit_unsent ON audit (ladder_id) WHERE unsent;
 
 CREATE TABLE posts (
     ladder_id INTEGER NOT NULL REFERENCES ladders ON DELETE CASCADE,

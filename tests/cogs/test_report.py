@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests.server import PNG, labels, words
@@ -104,7 +106,7 @@ async def test_a_free_for_all_with_a_tie_and_known_players_by_name(server):
     card = await server.play_group(
         server.alice, f"{server.alice.mention}, {server.bob.mention} = @carol, Dave"
     )
-    assert "🥇 Alice\n🥈 Bob\n🥈 Carol\n`4` Dave" in words(card)
+    assert re.findall(r"(.+) · \d+ →", words(card)) == ["🥇 Alice", "🥈 Bob", "🥈 Carol", "`4` Dave"]
     assert [row.form[:3] for _, row in sorted((await server.standings()).items())] == [
         (1, 0, 0),
         (0, 1, 0),

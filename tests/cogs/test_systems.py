@@ -26,7 +26,7 @@ async def test_every_command_works_and_every_explanation_adds_up(server, setting
     for match, card in enumerate(cards, 1):
         for field in (await server.run(server.bob, "explain", match=match)).response.embeds[0].fields:
             movement = field.value.splitlines()[-1]
-            assert f"{field.name} {movement}" in card.embeds[0].description
+            assert re.search(f"{field.name}.* {re.escape(movement)}", card.embeds[0].description)
             parts = map(number, re.findall(r"`(.+?)`", field.value))
             assert sum(parts) == pytest.approx(number(re.search(r"\((.+)\)", movement)[1]))
     await server.days_pass()

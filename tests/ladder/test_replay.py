@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.ladder.board import standings_after
+from bot.ladder.board import Vantage, standings, standings_after
 from bot.ladder.calendar import NOON, Span
+from bot.ladder.career import Career
 from bot.ladder.matches import DRAW, LOSS, WIN, Match, Side, outcomes
 from bot.ladder.replay import Replay
 from bot.ladder.rulebook import Rulebook
@@ -144,3 +145,24 @@ def test_divisions_and_decay_equal_a_day_by_day_working(games, settings, away, l
     rows = board(matches, Settings(**settings).main_scope, on, {"A": (leave,)}, **settings)
     expected = reference.close_of(Settings(**settings), by_day, on, {"A": range(leave.first, leave.last + 1)})
     assert {name: (row.division, row.decay) for name, row in rows.items()} == expected
+
+
+@given(st.lists(st.tuples(st.integers(0, 29), st.none() | st.integers(1598, 1602)), max_size=12))
+def test_updating_a_board_equals_ranking_it_afresh(changes):
+    on = day("2026-01-05")
+    vantage = Vantage(Replay(Rulebook(Settings(system="elo"))), "lifetime", on)
+
+    def entry(player, rating):
+        return (
+            player,
+            f"P{player}",
+            rating and Career(on, on, 12 * (player % 2), 0, ("lifetime",), (1, 0, 0, 1, 0, rating)),
+        )
+
+    ratings = {player: 1598 + player % 5 for player in range(25)}
+    old = standings(vantage, [entry(*each) for each in ratings.items()])
+    updated = old.updated(vantage, [entry(*each) for each in dict(changes).items()])
+    assert list(updated) == list(
+        standings(vantage, [entry(*each) for each in (ratings | dict(changes)).items()])
+    )
+    assert len(old) == 25

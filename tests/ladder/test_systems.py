@@ -1,6 +1,7 @@
 """The examples of the rules, to the digits shown, and what every system has to keep."""
 
 from math import isfinite, sqrt
+from random import Random
 
 import pytest
 from hypothesis import given
@@ -239,3 +240,11 @@ def test_no_run_of_upsets_breaks_a_system(name):
         for _ in range(20):
             made.rate(game(*("AB" if day % 2 else "BA"), at=MONDAY + day * DAY))
     assert all(isfinite(number) for skill in made.skills.values() for number in skill)
+
+
+def test_glicko_stays_sane_in_large_races_with_many_retirements():
+    made, random = system("glicko2"), Random(1)
+    for day in range(150):
+        order = sorted(range(22), key=lambda car: (random.random() < 0.4, car + random.gauss(0, 2)))
+        made.rate(game(*([car] for car in order), at=MONDAY + 14 * day * DAY))
+    assert all(500 < skill[0] < 2500 for skill in made.skills.values())

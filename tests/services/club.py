@@ -7,9 +7,10 @@ from pathlib import Path
 from bot.files.results import Person
 from bot.ladder.board import standings_after
 from bot.ladder.replay import Replay
-from bot.services import boards, decisions, exporting, ladders, reports
+from bot.services import boards, decisions, exporting, ladders, reports, roster
 from bot.services.app import Actor, opened
 from bot.services.reports import Duel, Report
+from bot.services.settings import create
 from tests.server import Clock
 
 MOD = Actor(1, 999, "Mod", is_manager=True, channels=(5,))
@@ -37,18 +38,23 @@ class Club:
     async def play(self, one, other, result="win", played=None):
         await self.confirm(await self.report(one, other, result, played))
 
+    async def player_id(self, actor):
+        return (await roster.look_up(self.app, await self.ladder(), Person(actor.name, actor.id))).id
+
     async def stored(self, scope, day):
         async with self.app.db.read() as tx:
-            return (
-                await boards.ranking(self.app, tx, await ladders.load(self.app, tx, self.id), scope, day)
-            ).rows
+            return list(
+                (
+                    await boards.ranking(self.app, tx, await ladders.load(self.app, tx, self.id), scope, day)
+                ).rows
+            )
 
     async def fresh(self, scope, day):
         """The board from the exported matches alone, with no database."""
         people, matches = await exporting.confirmed(self.app, self.id)
         names = {player: person.name for player, person in people.items()}
         replay = Replay((await self.ladder()).rules, (scope,))
-        return standings_after(replay, [match for _, match in matches], names, day)[1]
+        return list(standings_after(replay, [match for _, match in matches], names, day)[1])
 
 
 @asynccontextmanager
@@ -58,4 +64,4 @@ async def club(settings, start="2026-04-06T10:00Z"):
         async with opened(Path(folder) / "club.db", clock) as app:
             async with app.db._writer._queue[0].execute("PRAGMA synchronous = OFF"):
                 pass
-            yield Club(app, clock, await ladders.create(app, MOD, "main", settings))
+            yield Club(app, clock, await create(app, MOD, "main", settings))

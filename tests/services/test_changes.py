@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.ladder.settings import Settings
-from bot.services import boards, changes, checking, log, upkeep
+from bot.services import boards, changes, checking, log, trails, upkeep
 from bot.services import settings as ladder_settings
 from tests.services.club import MOD, club
 
@@ -48,7 +48,7 @@ def test_confirming_in_any_order_gives_the_standings_of_a_fresh_replay(games, ru
             assert (await checking.check(ladder.app))[0][1] == []
 
             board = await boards.board(ladder.app, None, ladder.id, None, "daily")
-            days, lines = await boards.trail(ladder.app, board, board.ranking.rows[:2])
+            days, lines = await trails.trail(ladder.app, board, board.ranking.rows[:2])
             for index, day in enumerate(days):
                 ranks = {row.name: row.rank for row in await ladder.stored(rules.main_scope, day)}
                 assert [line.ranks[index] for line in lines] == [ranks.get(line.name) for line in lines]

@@ -15,8 +15,10 @@ _WIDEST = 350 / SCALE
 _TOLERANCE = 1e-6
 # The paper reports at most 19 iterations in 10,000 simulations.
 _MOST_ITERATIONS = 100
-# A long period of upsets can send the volatility off to infinity. At this size one period forgets all.
-_MOST_VOLATILITY = _WIDEST
+# The paper has no limits, but one upset in a large free-for-all counts as twenty: step 7 then overshoots, the
+# volatility feeds on that, and ratings run to tens of thousands. The volatility is in times a newcomer's.
+_MOST_VOLATILITY = 2.5
+_MOST_CHANGE = 700 / SCALE
 # A game whose result was certain tells nothing, and the paper divides by what it tells.
 _LEAST_INFORMATION = 1e-9
 
@@ -82,7 +84,7 @@ def _volatility(
         at_c = slope(c)
         a, at_a = (b, at_b) if at_c * at_b <= 0 else (a, at_a / 2)
         b, at_b = c, at_c
-    return min(exp(a / 2), _MOST_VOLATILITY)
+    return exp(a / 2)
 
 
 class Glicko2(System):
@@ -164,8 +166,11 @@ class Glicko2(System):
         volatility = _volatility(
             old.first_deviation, old.first_volatility, variance, variance * surprise, self.settings.tau
         )
+        volatility = min(volatility, _MOST_VOLATILITY * self.settings.volatility)
         deviation = 1 / sqrt(1 / (old.first_deviation**2 + volatility**2) + information)
-        rating = CENTRE + SCALE * (old.first_mean + deviation**2 * surprise)
+        rating = CENTRE + SCALE * (
+            old.first_mean + max(-_MOST_CHANGE, min(_MOST_CHANGE, deviation**2 * surprise))
+        )
         return _Period(
             rating, min(deviation, _WIDEST), volatility, *old[3:6], information, surprise, old.period
         )

@@ -1,0 +1,62 @@
+"""The record of every decision, correction and setting."""
+
+import json
+from typing import Any, Literal, NamedTuple
+
+from bot.ladder.matches import Match, Player
+from bot.services import log
+from bot.services.ladders import Ladder
+from db import audit, matches, players
+from db.audit import AuditRow
+from db.connection import Session
+from db.players import PlayerRow
+
+Action = Literal[
+    "create", "set", "event", "import",
+    "confirm", "cancel", "dispute", "add", "edit", "void", "restore", "adjust",
+    "guest", "merge", "unmerge", "start", "suspend", "away", "forget", "return",
+]  # fmt: skip
+
+
+class Trail(NamedTuple):
+    """Entries, with all that is needed to put them in words."""
+
+    ladder: Ladder
+    rows: list[AuditRow]
+    people: dict[Player, PlayerRow]
+    matches: dict[int, Match]
+
+
+async def record(
+    tx: Session,
+    ladder: Ladder,
+    now: int,
+    actor: int | None,
+    action: Action,
+    *,
+    number: int | None = None,
+    subject: int | None = None,
+    reason: str | None = None,
+    **detail: object,
+) -> None:
+    """Details are JSON. Players in them go under `players`, or in the matches `before` and `after`."""
+    row = AuditRow(0, now, actor, action, number, subject, json.dumps(detail), reason)
+    await audit.add(tx, ladder.id, row, mirrored=ladder.settings.audit_channel is not None)
+
+
+def details(row: AuditRow) -> dict[str, Any]:
+    detail: dict[str, Any] = json.loads(row.detail)
+    return detail | {key: log.match_from_json(detail[key]) for key in ("before", "after") if detail.get(key)}
+
+
+async def trail(tx: Session, ladder: Ladder, rows: list[AuditRow]) -> Trail:
+    stored = await matches.by_numbers(
+        tx, ladder.id, ladder.imports, {row.number for row in rows if row.number}
+    )
+    found = {row.number: log.match_of(row, seats) for row, seats in stored}
+    ids: list[Player] = [player for match in found.values() for player in match.players]
+    for row in rows:
+        detail = details(row)
+        ids += [row.actor_id, row.subject_id, *detail.get("players", ())]
+        ids += [player for key in ("before", "after") if detail.get(key) for player in detail[key].players]
+    return Trail(ladder, rows, await players.by_ids(tx, set(ids)), found)

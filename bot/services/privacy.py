@@ -1,0 +1,137 @@
+"""A player's own data: a copy of it, or its erasure. And the erasure of a server that has left."""
+
+import re
+from collections.abc import Collection
+from datetime import date
+from typing import Any
+
+from bot.files.texts import folded
+from bot.ladder.calendar import moment
+from bot.ladder.matches import Match
+from bot.ladder.refusal import Refusal
+from bot.services import audit, ladders, log
+from bot.services.app import Actor, App
+from bot.services.ladders import Ladder
+from bot.services.replaying import career_of
+from bot.services.roster import token_of
+from db import audit as audit_rows
+from db import erasure, history, matches, merges, players, responses
+from db import ladders as ladder_rows
+from db.connection import Session
+from db.matches import START
+from db.players import PlayerRow
+
+# How long a server's data outlasts the bot's removal.
+KEPT_DAYS = 30
+_ALL = -1
+
+
+async def export(app: App, actor: Actor) -> dict[str, Any]:
+    """All that this server's ladders hold about a member."""
+    async with app.db.read_at_length() as tx:
+        found = [
+            await _export(tx, ladder, me)
+            for ladder in await ladders.of_guild(app, tx, actor.guild_id)
+            if (me := await players.by_discord_id(tx, ladder.id, actor.id))
+        ]
+    if not found:
+        raise Refusal("Nothing is stored about you on this server.")
+    return {"discord_id": str(actor.id), "ladders": found}
+
+
+async def _export(tx: Session, ladder: Ladder, me: PlayerRow) -> dict[str, Any]:
+    stored = await matches.by_numbers(tx, ladder.id, ladder.imports, await merges.numbers_of(tx, me.id))
+    people = await players.by_ids(tx, {seat[1] for _, seats in stored for seat in seats})
+    careers = {
+        row[1]: career_of(ladder, row[3])
+        for row in await history.of_player(tx, ladder.generation, me.id, START[0], _ALL)
+    }
+    said = await responses.of_player(tx, ladder.id, me.id)
+
+    def when(at: int) -> str:
+        return moment(at, ladder.calendar.zone).isoformat()
+
+    def sides(match: Match) -> list[dict[str, Any]]:
+        return [
+            side._asdict() | {"players": [people[player].name for player in side.players]}
+            for side in match.sides
+        ]
+
+    games = [
+        {
+            "number": row.number,
+            "played_at": when(row.played_at),
+            "status": row.status,
+            "abandoned": bool(row.abandoned),
+            "event": row.event,
+            "adjustment": row.points,
+            "sides": sides(log.match_of(row, seats)),
+            "your_response": said.get(row.number),
+            "your_ratings_after": {scope: career.form(scope).rating for scope in career.scopes}
+            if (career := careers.get(row.number))
+            else None,
+        }
+        for row, seats in sorted(stored, key=lambda each: each[0].position)
+    ]
+    until = ladder.suspensions.get(me.id)
+    return {
+        "ladder": ladder.name,
+        "name": me.name,
+        "starting_rating": ladder.rules.starts.get(me.id),
+        "suspended_until": when(until) if until else None,
+        "leave": [[str(date.fromordinal(day)) for day in away] for away in ladder.rules.leave.get(me.id, ())],
+        "matches": games,
+        "audit": [
+            {
+                "at": when(row.at),
+                "action": row.action,
+                "by_you": row.actor_id == me.id,
+                "match": row.number,
+                "reason": row.reason,
+            }
+            for row in await audit_rows.page(tx, ladder.id, None, me.id, 0, _ALL)
+            if me.id in (row.actor_id, row.subject_id)
+        ],
+    }
+
+
+async def forget(app: App, actor: Actor, *, everywhere: bool) -> int:
+    """Erase a member's name and id, and return from how many ladders. Their games stay, under a number."""
+    async with app.db.read() as tx:
+        ladder_ids = await erasure.ladders_of(tx, actor.id, None if everywhere else actor.guild_id)
+    for ladder_id in ladder_ids:
+        async with app.db.write() as tx:
+            await _forget(app, tx, await ladders.load(app, tx, ladder_id), actor)
+    await app.db.scrub()
+    return len(ladder_ids)
+
+
+async def _forget(app: App, tx: Session, ladder: Ladder, actor: Actor) -> None:
+    me = await players.by_discord_id(tx, ladder.id, actor.id)
+    if me is None:
+        return
+    accounts = await players.by_ids(tx, [me.id, *await merges.aliases(tx, ladder.id, me.id)])
+    secret, name = await erasure.secret(tx), f"Former player {me.id}"
+    words = {actor.name}
+    for account in accounts.values():
+        words.add(account.name)
+        await erasure.erase_player(tx, ladder.id, account.id, name, folded(name))
+        if account.discord_id:
+            words |= {f"<@{account.discord_id}>", str(account.discord_id)}
+            await erasure.leave_token(
+                tx, ladder.id, token_of(secret, ladder, account.discord_id), ladder.suspensions.get(me.id)
+            )
+    pattern = re.compile(
+        "|".join(rf"(?<!\w){re.escape(word)}(?!\w)" for word in sorted(words, key=len, reverse=True)),
+        re.IGNORECASE,
+    )
+    await erasure.rewrite_texts(tx, ladder.id, lambda text: pattern.sub(name, text))
+    await ladder_rows.touch(tx, ladder.id)
+    await audit.record(tx, ladder, app.now(), me.id, "forget")
+
+
+async def note_servers(app: App, present: Collection[int], now: int) -> None:
+    """Compare the servers that the bot is in with those it has been in, which also covers downtime."""
+    async with app.db.write() as tx:
+        await erasure.note_servers(tx, present, now)
+        await erasure.detach_servers(tx, now - KEPT_DAYS * 86_400)

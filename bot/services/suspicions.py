@@ -1,0 +1,73 @@
+"""Patterns that a moderator should see before confirming. None of them proves anything."""
+
+from typing import NamedTuple
+
+from bot.ladder.matches import LOSS, Match, Player, outcomes
+from bot.services import log
+from bot.services.ladders import Ladder
+from db import matches
+from db.connection import Session
+from db.matches import MatchRow
+
+_DAY = 86_400
+# Another report between the same players this close in time may be the same game.
+_NEARBY = 3 * 3600
+# Longer than a best of three and a rematch.
+_LONG_RUN = 5
+# An account is new until it has this many games.
+NEW_GAMES = 10
+_FEEDING = 3
+
+
+class Suspicions(NamedTuple):
+    # The latest other report between the same players, and whether it has the same result.
+    nearby: tuple[int, bool] | None = None
+    # How many games these players have had in 24 hours, if that is a lot.
+    run: int | None = None
+    # A new player, and how many games they have had: all of them losses to this opponent.
+    feeding: tuple[Player, int] | None = None
+
+
+def same_result(one: Match, other: Match) -> bool:
+    """The same sides in the same places, and the same scores where both have them."""
+    ours, theirs = ({frozenset(side.players): side for side in match.sides} for match in (one, other))
+    if one.abandoned != other.abandoned or ours.keys() != theirs.keys():
+        return False
+    pairs = [(side, theirs[who]) for who, side in ours.items()]
+    return all(a.place == b.place and (a.score == b.score or None in (a.score, b.score)) for a, b in pairs)
+
+
+async def suspicions(tx: Session, ladder: Ladder, row: MatchRow, match: Match) -> Suspicions:
+    nearby, run = None, 0
+    for other_row, seats in await matches.around(
+        tx, ladder.id, match.players[0], match.at - _DAY, match.at + _NEARBY
+    ):
+        other = log.match_of(other_row, seats)
+        if {*other.players} == {*match.players} and other_row.number <= row.number:
+            run += 1
+            is_same = same_result(match, other)
+            is_rival = other_row.status != "confirmed" and other_row.reporter_id != row.reporter_id
+            if other_row.number < row.number and match.at - other.at <= _NEARBY and (is_same or is_rival):
+                nearby = other_row.number, is_same
+    return Suspicions(nearby, run if run >= _LONG_RUN else None, await _feeding(tx, ladder, match))
+
+
+def _loss(match: Match) -> tuple[tuple[Player, ...], tuple[Player, ...]] | None:
+    """The loser and the winner of a duel."""
+    if len(match.players) != 2 or LOSS not in (results := outcomes(match.sides)):
+        return None
+    return match.sides[results.index(LOSS)].players, match.sides[1 - results.index(LOSS)].players
+
+
+async def _feeding(tx: Session, ladder: Ladder, match: Match) -> tuple[Player, int] | None:
+    if (loss := _loss(match)) is None:
+        return None
+    (loser,) = loss[0]
+    found = await matches.latest(tx, ladder.id, ladder.imports, [loser], NEW_GAMES + 1)
+    games = [
+        log.match_of(row, seats) for row, seats in found if row.status in ("pending", "disputed", "confirmed")
+    ]
+    is_feeding = (
+        len(found) <= NEW_GAMES and len(games) >= _FEEDING and all(_loss(game) == loss for game in games)
+    )
+    return (loser, len(games)) if is_feeding else None

@@ -1,0 +1,65 @@
+"""The ranks of a few players, day by day."""
+
+import asyncio
+from typing import NamedTuple
+
+from bot.charts.specs import RankLine
+from bot.ladder.board import Standing, daily_ranks
+from bot.ladder.matches import Player
+from bot.services import boards, ladders
+from bot.services.app import App
+from bot.services.boards import Board, Ranking, end_of
+from bot.services.ladders import Ladder
+from bot.services.replaying import career_of
+from db import history
+from db.connection import Session
+
+CHART_DAYS = 30
+
+_Ranks = dict[Player, tuple[int | None, ...]]
+
+
+class Trail(NamedTuple):
+    days: tuple[int, ...]
+    lines: tuple[RankLine, ...]
+
+
+async def trail(app: App, board: Board, followed: list[Standing], days: int = CHART_DAYS) -> Trail:
+    """Over the days up to a board. Only the closed ones take work, and they are the same all day."""
+    ladder, closed, vantage = board.ladder, board.ranking, board.ranking.vantage
+    who, is_live = frozenset(row.player for row in followed), vantage.now is not None
+    ranks: _Ranks | None = None if is_live else app.trails.get((closed.key, days, who))
+    if ranks is None:
+        async with app.db.read() as tx:
+            # The figures may have been rebuilt since the board was read.
+            if (await ladders.load(app, tx, ladder.id)).version != ladder.version:
+                return Trail((), ())
+            if is_live and vantage.day > vantage.span.first:
+                closed = await boards.ranking(app, tx, ladder, vantage.scope, vantage.day - 1)
+            ranks = (
+                await _closed_ranks(app, tx, ladder, closed, who, days) if closed.vantage.now is None else {}
+            )
+    lines = tuple(RankLine(row.name, ranks.get(row.player, ()) + (row.rank,) * is_live) for row in followed)
+    length = len(lines[0].ranks) if lines else 0
+    return Trail(tuple(range(vantage.day - length + 1, vantage.day + 1)), lines)
+
+
+async def _closed_ranks(
+    app: App, tx: Session, ladder: Ladder, closed: Ranking, who: frozenset[Player], days: int
+) -> _Ranks:
+    key, vantage = (closed.key, days, who), closed.vantage
+    ranks: _Ranks | None = app.trails.get(key)
+    if ranks is None:
+        since, hidden = ladder.calendar.instant(vantage.span.first), ladder.suspended(app.now())
+        first_at = await history.first_at(tx, ladder.generation, since)
+        first = max(
+            vantage.day - days + 1, vantage.day if first_at is None else ladder.calendar.day(first_at)
+        )
+        start = end_of(ladder, min(first, vantage.day))
+        earlier = await history.everyone_before(tx, ladder.id, ladder.generation, start, since)
+        later = await history.between(tx, ladder.generation, start, end_of(ladder, vantage.day))
+        stored = [(player, career) for player, _, career in earlier] + [row[2:] for row in later]
+        careers = ((player, career_of(ladder, career)) for player, career in stored if player not in hidden)
+        lines = await asyncio.to_thread(daily_ranks, vantage, first, careers, list(who))
+        ranks = app.trails[key] = dict(zip(who, lines, strict=False))
+    return ranks

@@ -1,0 +1,117 @@
+"""The preview of a correction, with Apply."""
+
+import discord
+
+from bot.ladder.figures import Figures
+from bot.ladder.matches import Match
+from bot.services import cards, corrections
+from bot.services.amendments import Adjustment, MatchChange, Merge
+from bot.services.corrections import Proposed
+from cogs.card import card_screen, refresh
+from cogs.kit import text
+from cogs.kit.answering import Interaction, actor_of
+from cogs.kit.buttons import GO, PLAIN, action
+from cogs.kit.screens import Screen, note
+from cogs.views.matches import described
+from cogs.views.preview import add_moves
+
+
+def proposal_screen(interaction: Interaction, proposed: Proposed) -> Screen:
+    """Private, unless someone else has to press Apply."""
+    title, lines = _what(proposed)
+    lines.append(f"**Reason:** {text.plain(proposed.reason)}")
+    if proposed.needs_another:
+        author = text.name(interaction.user.display_name)
+        who = (
+            "another moderator or the other side"
+            if isinstance(proposed.amendment, MatchChange)
+            else "a moderator who isn't involved"
+        )
+        lines.append(f"\n⏳ This could be to {author}'s own gain, so {who} has to apply it.")
+    embed = discord.Embed(title=title, description="\n".join(lines), colour=text.AMBER)
+    add_moves(embed, proposed.preview, proposed.ladder.settings)
+    embed.set_footer(text=f"Nothing has changed yet · {proposed.ladder.name}")
+    ids = proposed.ladder.id, proposed.id
+    return Screen(
+        embed,
+        buttons=[apply.button("Apply", GO, *ids), discard.button("Discard", PLAIN, *ids)],
+        private=not proposed.needs_another,
+    )
+
+
+def _what(proposed: Proposed) -> tuple[str, list[str]]:
+    figures = Figures(proposed.ladder.settings)
+
+    def name(player: int) -> str:
+        return text.name(proposed.people[player].name)
+
+    def told(match: Match) -> str:
+        return described(match, proposed.people, proposed.ladder.calendar)
+
+    match proposed.amendment:
+        case MatchChange(action="edit", before=Match() as before, after=Match() as after) as change:
+            counts = [] if change.status == "confirmed" else [f"It is {change.status} now, and will count."]
+            return f"Correct match #{change.number}?", [
+                f"**Was:** {told(before)}",
+                f"**Becomes:** {told(after)}",
+                *counts,
+            ]
+        case MatchChange() as change:
+            title = (
+                f"{change.action.capitalize()} match #{change.number}?"
+                if change.number
+                else "Add this match?"
+            )
+            return title, [told(match) for match in (change.after or change.before,) if match]
+        case Adjustment(player, float() as points, _):
+            return f"Adjust {name(player)} by {figures.difference(points)}?", [
+                "It applies to each running rating, from now on."
+            ]
+        case Adjustment(player, _, float() as start):
+            return f"Start {name(player)} at {figures.rating(start)}?", [
+                "All of their games are rated again from there."
+            ]
+        case Merge(source, target, True):
+            return f"Part {name(source)} from {name(target)} again?", [
+                "Each gets back the games they had before the merge."
+            ]
+        case Merge(source, target):
+            return f"Merge {name(source)} into {name(target)}?", [
+                f"All of {name(source)}'s games become {name(target)}'s. Games in which both played are voided, "
+                "as nobody plays themselves. `/player unmerge` undoes it."
+            ]
+    raise TypeError(proposed.amendment)
+
+
+@action("apply")
+async def apply(interaction: Interaction, ladder_id: int, proposal_id: int) -> Screen:
+    client, actor = interaction.client, actor_of(interaction)
+    applied = await corrections.apply(client.app, actor, ladder_id, proposal_id)
+    if applied is None:
+        return note("Your agreement is noted. It still needs the remaining sides, or a moderator.")
+    number = applied.number
+    done = f"✅ Applied by {text.name(actor.name)}{f', as #{number}' if number else ''}. All is rated again."
+    asked = interaction.message.embeds[0] if interaction.message else discord.Embed()
+    screen = Screen(
+        discord.Embed(title=(asked.title or "").rstrip("?"), description=done, colour=text.GREEN),
+        replaces=True,
+    )
+
+    async def show_card(_: int) -> None:
+        if number is None or not isinstance(applied.amendment, MatchChange):
+            return
+        await refresh(client, ladder_id, number)
+        card = await cards.card(client.app, None, ladder_id, number)
+        # Its players should see an added match as they would a reported one.
+        if applied.amendment.action == "add" and interaction.channel_id:
+            sent = await interaction.followup.send(**card_screen(card).for_sending(), wait=True)
+            await cards.remember(client.app, card, interaction.channel_id, sent.id)
+
+    screen.then = show_card
+    return screen
+
+
+@action("discard")
+async def discard(interaction: Interaction, ladder_id: int, proposal_id: int) -> Screen:
+    await corrections.discard(interaction.client.app, actor_of(interaction), ladder_id, proposal_id)
+    return note("Discarded. Nothing was changed.", replaces=True)

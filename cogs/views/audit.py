@@ -1,0 +1,77 @@
+"""The audit record in words."""
+
+from bot.ladder.figures import Figures
+from bot.services.audit import Trail, details
+from cogs.kit import text
+from cogs.views.matches import described, headline
+from cogs.views.settings import setting_value
+from db.audit import AuditRow
+
+_DONE = {
+    "confirm": "confirmed",
+    "cancel": "cancelled",
+    "dispute": "disputed",
+    "add": "added",
+    "void": "voided",
+    "restore": "restored",
+}
+_LONGEST_ENTRY = 480
+
+
+def entry(trail: Trail, row: AuditRow) -> str:
+    actor = text.name(trail.people[row.actor_id].name) if row.actor_id else "Topseed"
+    reason = f" · “{text.plain(text.short(row.reason, 200))}”" if row.reason else ""
+    footnote = f"\n-# <t:{row.at}:f>{reason}"
+    return text.short(f"**{actor}** {_what(trail, row)}", max(200, _LONGEST_ENTRY - len(footnote))) + footnote
+
+
+def _what(trail: Trail, row: AuditRow) -> str:
+    detail, people, figures = details(row), trail.people, Figures(trail.ladder.settings)
+    subject = text.name(people[row.subject_id].name) if row.subject_id else ""
+    other = text.name(people[detail["players"][0]].name) if "players" in detail else ""
+    match row.action:
+        case "edit":
+            before, after = (
+                described(detail[key], people, trail.ladder.calendar) for key in ("before", "after")
+            )
+            return f"corrected #{row.number} from {before} to {after}"
+        case "set":
+            old, new = (setting_value(detail["name"], detail[key]) for key in ("old", "new"))
+            return f"changed `{detail['name']}` from {old} to {new}"
+        case "event":
+            name = text.plain(detail["name"])
+            return (
+                f"made the event {name} worth {detail['value']:g}"
+                if detail["value"]
+                else f"removed the event {name}"
+            )
+        case "import":
+            return f"imported {text.count(detail['matches'], 'match', 'matches')}"
+        case "adjust":
+            return f"adjusted {subject} by {figures.difference(detail['points'])}, as #{row.number}"
+        case "start":
+            return f"started {subject} at {figures.rating(detail['rating'])}"
+        case "merge":
+            return f"merged {subject} into {other}, voiding {text.count(len(detail['voided']), 'game')} between them"
+        case "suspend":
+            return (
+                f"suspended {subject} for {text.count(detail['days'], 'day')}"
+                if detail["days"]
+                else f"lifted {subject}'s suspension"
+            )
+        case "away":
+            return (
+                f"went on leave for {text.count(detail['days'], 'day')}"
+                if detail["days"]
+                else "came back from leave"
+            )
+        case action if action in _DONE:
+            match = trail.matches.get(row.number or 0)
+            return f"{_DONE[action]} #{row.number}{f': {headline(match, people)}' if match else ''}"
+    return {
+        "create": "created the ladder",
+        "guest": f"added the guest {subject}",
+        "unmerge": f"parted {subject} from {other} again",
+        "forget": "had their name and id erased",
+        "return": "is back, having had an earlier record erased",
+    }[row.action]

@@ -1,0 +1,74 @@
+"""Who did what, when and why. It refers to players by id and holds no name, so that a name can be erased."""
+
+from typing import NamedTuple
+
+from db.connection import Parameters, Session
+
+
+class AuditRow(NamedTuple):
+    id: int
+    at: int
+    # None for the bot itself and the command line.
+    actor_id: int | None
+    action: str
+    number: int | None
+    subject_id: int | None
+    detail: str
+    reason: str | None
+
+
+async def _where(tx: Session, condition: str, parameters: Parameters) -> list[AuditRow]:
+    rows = await tx.rows(f"SELECT {', '.join(AuditRow._fields)} FROM audit WHERE {condition}", parameters)
+    return [AuditRow(*row) for row in rows]
+
+
+async def add(tx: Session, ladder_id: int, row: AuditRow, *, mirrored: bool) -> None:
+    await tx.run(
+        f"INSERT INTO audit (ladder_id, unsent, {', '.join(AuditRow._fields[1:])}) VALUES (?, ?{', ?' * len(row[1:])})",
+        (ladder_id, mirrored, *row[1:]),
+    )
+
+
+async def page(
+    tx: Session, ladder_id: int, number: int | None, player_id: int | None, skip: int, limit: int
+) -> list[AuditRow]:
+    """The newest first: all of them, or those of one match or one player."""
+    condition = "ladder_id = :ladder"
+    if number is not None:
+        condition += " AND number = :number"
+    if player_id is not None:
+        condition += (
+            " AND (:player IN (actor_id, subject_id) OR EXISTS"
+            " (SELECT 1 FROM seats WHERE player_id = :player AND seats.number = audit.number))"
+        )
+    parameters = {"ladder": ladder_id, "number": number, "player": player_id, "skip": skip, "limit": limit}
+    return await _where(tx, f"{condition} ORDER BY id DESC LIMIT :limit OFFSET :skip", parameters)
+
+
+async def last_merge(tx: Session, ladder_id: int, source_id: int) -> AuditRow:
+    condition = "ladder_id = ? AND subject_id = ? AND action = 'merge' ORDER BY id DESC LIMIT 1"
+    return (await _where(tx, condition, (ladder_id, source_id)))[0]
+
+
+async def ladders_with_unsent(tx: Session) -> list[int]:
+    return [
+        ladder_id
+        for (ladder_id,) in await tx.rows(
+            "SELECT DISTINCT ladder_id FROM audit INDEXED BY audit_unsent WHERE unsent"
+        )
+    ]
+
+
+async def take_unsent(tx: Session, ladder_id: int, limit: int) -> list[AuditRow]:
+    rows = await _where(
+        tx,
+        "id IN (SELECT id FROM audit INDEXED BY audit_unsent WHERE unsent AND ladder_id = ? ORDER BY id LIMIT ?)"
+        " ORDER BY id",
+        (ladder_id, limit),
+    )
+    await mark_unsent(tx, rows, unsent=False)
+    return rows
+
+
+async def mark_unsent(tx: Session, rows: list[AuditRow], *, unsent: bool) -> None:
+    await tx.run_many("UPDATE audit SET unsent = ? WHERE id = ?", [(unsent, row.id) for row in rows])

@@ -1,0 +1,71 @@
+"""What holds for single players: starting ratings, leave, suspensions and warnings.
+
+What was set for an account that has since been merged holds for the player it was merged into.
+"""
+
+from db.connection import Session
+
+_PLAYER = "coalesce(merged_into, players.id)"
+
+
+async def starts(tx: Session, ladder_id: int) -> list[tuple[int, float]]:
+    """A player's own comes last."""
+    return await tx.rows(
+        f"SELECT {_PLAYER}, start_rating FROM players WHERE ladder_id = ? AND start_rating IS NOT NULL"
+        " ORDER BY merged_into IS NULL, id",
+        (ladder_id,),
+    )
+
+
+async def set_start(tx: Session, player_id: int, rating: float | None) -> None:
+    await tx.run("UPDATE players SET start_rating = ? WHERE id = ?", (rating, player_id))
+
+
+async def suspensions(tx: Session, ladder_id: int) -> list[tuple[int, int]]:
+    return await tx.rows(
+        f"SELECT {_PLAYER}, max(suspended_until) FROM players WHERE ladder_id = ? AND suspended_until IS NOT NULL"
+        " GROUP BY 1",
+        (ladder_id,),
+    )
+
+
+async def suspend(tx: Session, ladder_id: int, player_id: int, until: int | None) -> None:
+    await tx.run(
+        f"UPDATE players SET suspended_until = ? WHERE ladder_id = ? AND {_PLAYER} = ?",
+        (until, ladder_id, player_id),
+    )
+
+
+async def leave(tx: Session, ladder_id: int) -> list[tuple[int, int, int]]:
+    return await tx.rows(
+        f"SELECT {_PLAYER}, first_day, last_day FROM leave JOIN players ON players.id = player_id"
+        " WHERE leave.ladder_id = ? ORDER BY first_day",
+        (ladder_id,),
+    )
+
+
+async def set_leave(tx: Session, ladder_id: int, player_id: int, today: int, last_day: int) -> None:
+    """Replace a player's leave from today on. Days that are over stay as they were."""
+    theirs = (
+        f"ladder_id = ?1 AND player_id IN (SELECT id FROM players WHERE ladder_id = ?1 AND {_PLAYER} = ?2)"
+    )
+    await tx.run(f"DELETE FROM leave WHERE {theirs} AND first_day >= ?3", (ladder_id, player_id, today))
+    await tx.run(
+        f"UPDATE leave SET last_day = ?3 - 1 WHERE {theirs} AND last_day >= ?3", (ladder_id, player_id, today)
+    )
+    if last_day >= today:
+        await tx.run("INSERT INTO leave VALUES (?, ?, ?, ?)", (ladder_id, player_id, today, last_day))
+
+
+async def set_warning(tx: Session, player_id: int, due_at: int | None) -> None:
+    await tx.run("UPDATE players SET warning_due_at = ? WHERE id = ?", (due_at, player_id))
+
+
+async def warnings_due(tx: Session, now: int, horizon: int, limit: int) -> list[tuple[int, int]]:
+    """The ladder and player of each."""
+    return await tx.rows(
+        "SELECT ladder_id, id FROM players INDEXED BY players_warned WHERE warning_due_at IS NOT NULL"
+        " AND (warning_due_at <= ? OR warning_due_at > ?)"
+        " AND (SELECT guild_id FROM ladders WHERE id = ladder_id) LIMIT ?",
+        (now, horizon, limit),
+    )
