@@ -7,7 +7,7 @@ from datetime import date, datetime, time, tzinfo
 from functools import cache
 from typing import Literal
 
-from bot.files.problems import BadValue, quoted
+from bot.files.problems import AmbiguousDates, BadValue, quoted
 from bot.ladder.calendar import NOON
 
 DateOrder = Literal["day-first", "month-first"]
@@ -50,7 +50,7 @@ class DateReader:
         self._day = cache(self._read_day)
         self._clock = cache(_read_clock)
         self._order = order
-        self._why = f"is not a {order} date. Correct it, or pass the other value of --dates."
+        self._why = f"is not a {order} date. Correct it, or choose the other order."
         # Looked through only once a date needs it, which in most files none does.
         self._undecided = cells if order is None else None
 
@@ -79,21 +79,24 @@ class DateReader:
         fields = {day: [*map(int, found.groups())] for day in days if (found := _YEAR_LAST.fullmatch(day))}
         day_first = next((day for day, (a, b, _) in fields.items() if b <= 12 < a <= 31), None)
         month_first = next((day for day, (a, b, _) in fields.items() if a <= 12 < b <= 31), None)
-        ask = "Pass --dates day-first or --dates month-first, or write dates like 2024-03-31."
         if day_first and month_first:
             self._why = (
                 f"cannot be settled, as {quoted(day_first)} has the day first and {quoted(month_first)} "
                 "the month. Write all dates one way, such as 2024-03-31."
             )
         elif _may_be_year_first(list(fields.values())):
-            self._why = f"could begin with the day, the month or the year. {ask}"
+            raise AmbiguousDates(
+                f"Dates such as {quoted(next(iter(fields)))} could begin with the day, the month or the year. "
+                "If it is the year, write them like 2024-03-31."
+            )
         elif day_first or month_first:
             self._order = "day-first" if day_first else "month-first"
             self._why = f"is not a valid date. {_FIX}"
         elif all(a == b for a, b, _ in fields.values()):
             self._order, self._why = "day-first", f"is not a valid date. {_FIX}"
         else:
-            self._why = f"could have the day or the month first. {ask}"
+            unclear = next(day for day, (a, b, _) in fields.items() if a != b)
+            raise AmbiguousDates(f"Dates such as {quoted(unclear)} could have the day or the month first.")
 
     def _read_day(self, text: str) -> date:
         if found := _YEAR_FIRST.fullmatch(text):

@@ -1,6 +1,6 @@
 """Which column is which."""
 
-from bot.files.problems import listed
+from bot.files.problems import UnknownColumns, listed
 from bot.ladder.refusal import Refusal
 
 # Each column's other names, as `_squeezed` gives them. Of several in one header, the earliest here wins.
@@ -51,7 +51,7 @@ def find_columns(header: list[str], line: int) -> dict[str, int]:
     if not found.keys() & {"place", "score"}:
         missing.append("place or score")
     if missing:
-        raise Refusal(
+        raise UnknownColumns(
             f"Line {line}: the header ({listed(header)}) has no column for {', nor for '.join(missing)}. "
             "Use the header match_id,played_at,player,team,place,score with a row for each player in each "
             "match, and save as CSV UTF-8."
@@ -61,3 +61,8 @@ def find_columns(header: list[str], line: int) -> dict[str, int]:
         if len(titles := [header[at] for rank, at in candidates if rank == candidates[0][0]]) > 1:
             raise Refusal(f"Line {line}: the columns {listed(titles)} each mean {column}. Keep only one.")
     return {column: candidates[0][1] for column, candidates in found.items()}
+
+
+def parse_columns(text: str) -> dict[str, str]:
+    pairs = [pair.partition("=") for pair in text.split(",") if pair.strip()]
+    return {title.strip(): role.strip() for title, _, role in pairs}

@@ -1,12 +1,13 @@
 """Reading a results file: all of it, or a refusal that says what to fix."""
 
 import gc
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from types import MappingProxyType
 
 from bot.files.dates import DateOrder
 from bot.files.delimited import decode, find_header, rows_from
-from bot.files.header import find_columns, likeness
+from bot.files.header import find_columns, likeness, parse_columns
 from bot.files.native import read_matches, read_times
 from bot.files.results import Results
 from bot.files.table import Table
@@ -14,13 +15,21 @@ from bot.ladder.calendar import Calendar
 from bot.ladder.matches import ScoreOrder
 from bot.ladder.refusal import Refusal
 
+__all__ = ["MAX_BYTES", "parse_columns", "read_results"]
+
 # Room for an export of a million matches of four players each.
 MAX_BYTES = 400_000_000
 MAX_MATCHES = 2_000_000
 
 
 def read_results(
-    data: bytes, *, calendar: Calendar, score_order: ScoreOrder, today: int, dates: DateOrder | None = None
+    data: bytes,
+    *,
+    calendar: Calendar,
+    score_order: ScoreOrder,
+    today: int,
+    dates: DateOrder | None = None,
+    columns: Mapping[str, str] = MappingProxyType({}),
 ) -> Results:
     """The matches of a file. If it has no dates at all, they were played at noon of `today`."""
     if len(data) > MAX_BYTES:

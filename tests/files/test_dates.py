@@ -2,6 +2,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
+from bot.files.problems import AmbiguousDates
 from bot.ladder.calendar import moment
 from tests.files.samples import read, refusal
 
@@ -61,7 +62,8 @@ def test_one_date_settles_the_order_for_the_whole_file():
 
 @pytest.mark.parametrize("cells", [["01/02/2024"], ["01/02/2024 Thu"], ["24-01-05", "24-02-11"]])
 def test_an_order_that_the_file_cannot_settle_is_asked_for(cells):
-    assert "--dates day-first or --dates month-first" in refusal(played_on(*cells))
+    with pytest.raises(AmbiguousDates, match="the month"):
+        read(played_on(*cells))
 
 
 def test_a_stated_order_is_followed():
