@@ -2,6 +2,7 @@
 
 import asyncio
 from datetime import UTC, datetime
+from functools import partial
 
 import discord
 import simcord
@@ -79,6 +80,8 @@ class Server:
 
     async def start(self):
         self.env = env = simcord.Env(self.client, settle_timeout=30)
+        # It looks for finished work only every 50 ms, which would be most of the suite's time.
+        env._settle_internal = partial(env._settle_internal, idle=0.002)
         await env.start()
         self.guild = env.create_guild("Club")
         self.channel = self.guild.create_text_channel("ladder")

@@ -44,7 +44,7 @@ async def main():
                 young.append(await void(app, small, 1000 - MATCHES_A_DAY - step))
                 old.append(await void(app, large, 100_000 - MATCHES_A_DAY - step))
             print(
-                f"Voiding yesterday's match: {1000 * median(young):.0f} ms on 1,000, {1000 * median(old):.0f} ms on 100,000"
+                f"Yesterday's match: {1000 * median(young):.0f} ms on 1,000, {1000 * median(old):.0f} ms on 100,000"
             )
             print(
                 f"  {median(old) / median(young):.1f} times; the first, with no board cached, {1000 * old[0]:.0f} ms"
