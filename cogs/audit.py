@@ -74,7 +74,7 @@ async def mirror(client: Topseed, _: int) -> None:
             )
             screen = Screen(embed.set_footer(text=trail.ladder.name))
             if not await post(
-                client, trail.ladder, trail.ladder.settings.audit_channel, screen, f"a{trail.rows[0].id}"
+                client, trail.ladder, [trail.ladder.settings.audit_channel], screen, f"a{trail.rows[0].id}"
             ):
                 await audit_trail.put_back(client.app, trail)
                 return

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Awaitable, Sequence
+from typing import Any
 
 import discord
 
@@ -9,8 +10,8 @@ from bot.client import Topseed
 from bot.services import cards, decisions
 from bot.services.cards import Card
 from cogs.kit import text
-from cogs.kit.answering import Interaction, actor_of, answer
-from cogs.kit.buttons import GO, PLAIN, STOP, action
+from cogs.kit.answering import Interaction, actor_of
+from cogs.kit.buttons import GO, PLAIN, STOP, action, typed_in
 from cogs.kit.posting import postable
 from cogs.kit.screens import Screen, Upload, note
 from cogs.views.card import card_embed
@@ -37,7 +38,7 @@ def first_screen(interaction: Interaction, card: Card, proof: Sequence[Upload]) 
     client, screen = interaction.client, card_screen(card)
     screen.uploads = proof
     # If silence counts as consent, the other side has to look too.
-    if card.ladder.settings.confirmation == "opponent" or card.ladder.settings.auto_confirm_hours:
+    if card.ladder.settings.confirmation == "opponent" or card.row.counts_at:
         others = [side for side in card.match.sides if card.row.reporter_id not in side.players]
         members = [card.people[player].discord_id for side in others for player in side.players]
         screen.pings = [discord.Object(member) for member in members if member][:MOST_PINGS]
@@ -116,20 +117,15 @@ async def cancel(interaction: Interaction, ladder_id: int, number: int) -> Scree
 @action("dispute")
 async def dispute(interaction: Interaction, ladder_id: int, number: int) -> discord.ui.Modal:
     await decisions.dispute(interaction.client.app, actor_of(interaction), ladder_id, number, None)
-    return DisputeForm(ladder_id, number)
+    field = discord.ui.TextInput[Any](
+        custom_id="reason", style=discord.TextStyle.paragraph, max_length=_REASON_LENGTH
+    )
+    return disputed.form(f"Dispute match #{number}", "What is wrong with it?", field, ladder_id, number)
 
 
-class DisputeForm(discord.ui.Modal):
-    def __init__(self, ladder_id: int, number: int) -> None:
-        super().__init__(title=f"Dispute match #{number}", timeout=900)
-        self._ids = ladder_id, number
-        self._reason: discord.ui.TextInput[DisputeForm] = discord.ui.TextInput(
-            custom_id="reason", style=discord.TextStyle.paragraph, max_length=_REASON_LENGTH
-        )
-        self.add_item(discord.ui.Label(text="What is wrong with it?", component=self._reason))
-
-    async def on_submit(self, interaction: Interaction) -> None:  # type: ignore[override]
-        deciding = decisions.dispute(
-            interaction.client.app, actor_of(interaction), *self._ids, self._reason.value
-        )
-        await answer(interaction, _decided(interaction, *self._ids, deciding))
+@action("disputed")
+async def disputed(interaction: Interaction, ladder_id: int, number: int) -> Screen:
+    deciding = decisions.dispute(
+        interaction.client.app, actor_of(interaction), ladder_id, number, typed_in(interaction)
+    )
+    return await _decided(interaction, ladder_id, number, deciding)

@@ -57,11 +57,7 @@ def _what(proposed: Proposed) -> tuple[str, list[str]]:
                 *counts,
             ]
         case MatchChange() as change:
-            title = (
-                f"{change.action.capitalize()} match #{change.number}?"
-                if change.number
-                else "Add this match?"
-            )
+            title = f"{change.action.capitalize()} #{change.number}?" if change.number else "Add this match?"
             return title, [told(match) for match in (change.after or change.before,) if match]
         case Adjustment(player, float() as points, _):
             return f"Adjust {name(player)} by {figures.difference(points)}?", [
@@ -89,26 +85,32 @@ async def apply(interaction: Interaction, ladder_id: int, proposal_id: int) -> S
     applied = await corrections.apply(client.app, actor, ladder_id, proposal_id)
     if applied is None:
         return note("Your agreement is noted. It still needs the remaining sides, or a moderator.")
-    number = applied.number
-    done = f"✅ Applied by {text.name(actor.name)}{f', as #{number}' if number else ''}. All is rated again."
-    asked = interaction.message.embeds[0] if interaction.message else discord.Embed()
-    screen = Screen(
-        discord.Embed(title=(asked.title or "").rstrip("?"), description=done, colour=text.GREEN),
-        replaces=True,
+    amendment, numbers = applied.amendment, applied.numbers
+    is_new = isinstance(amendment, Adjustment) or (
+        isinstance(amendment, MatchChange) and amendment.number is None
+    )
+    done = f"✅ Applied by {text.name(actor.name)}{f', as #{numbers[0]}' if is_new and numbers else ''}."
+    asked = (
+        interaction.message.embeds[0]
+        if interaction.message and interaction.message.embeds
+        else discord.Embed()
+    )
+    # The preview's moves are left out, since others may have played in the meantime.
+    what = (asked.description or "").partition("\n\n⏳")[0]
+    embed = discord.Embed(
+        title=(asked.title or "").rstrip("?"), description=f"{what}\n\n{done}", colour=text.GREEN
     )
 
-    async def show_card(_: int) -> None:
-        if number is None or not isinstance(applied.amendment, MatchChange):
-            return
-        await refresh(client, ladder_id, number)
-        card = await cards.card(client.app, None, ladder_id, number)
+    async def show_cards(_: int) -> None:
+        for number in numbers:
+            await refresh(client, ladder_id, number)
         # Its players should see an added match as they would a reported one.
-        if applied.amendment.action == "add" and interaction.channel_id:
+        if is_new and isinstance(amendment, MatchChange) and interaction.channel_id:
+            card = await cards.card(client.app, None, ladder_id, numbers[0])
             sent = await interaction.followup.send(**card_screen(card).for_sending(), wait=True)
             await cards.remember(client.app, card, interaction.channel_id, sent.id)
 
-    screen.then = show_card
-    return screen
+    return Screen(embed, replaces=True, then=show_cards)
 
 
 @action("discard")

@@ -97,4 +97,4 @@ def _working(explained: Explanation, player: Player) -> str:
     lines.append(figures.movement(effect.before, effect.after))
     if effect.decay_won_back:
         lines.append(f"⚡ and {figures.amount(effect.decay_won_back)} won back from decay")
-    return "\n".join([f"-# {odds}", *lines])
+    return "\n".join([f"*{odds}*", *lines])

@@ -13,7 +13,7 @@ from bot.ladder.refusal import Refusal
 from bot.services import leave, privacy
 from cogs.kit import groups, text
 from cogs.kit.answering import Interaction, actor_of, answered
-from cogs.kit.buttons import STOP, action
+from cogs.kit.buttons import PLAIN, STOP, action
 from cogs.kit.options import Short, context, with_ladder
 from cogs.kit.screens import Screen, fitting_upload, note
 
@@ -103,7 +103,7 @@ async def forget(interaction: Interaction) -> Screen:
     )
     screen.buttons = [
         erase.button("Erase me here", STOP, me, 0),
-        erase.button("Erase me on every server", STOP, me, 1),
+        erase.button("Erase me on every server", PLAIN, me, 1),
     ]
     return screen
 

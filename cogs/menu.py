@@ -26,7 +26,7 @@ from cogs import (
 )
 from cogs.help import help_command
 from cogs.kit import groups
-from cogs.kit.buttons import Press
+from cogs.kit.buttons import Press, on_interaction
 
 log = logging.getLogger(__name__)
 
@@ -53,6 +53,7 @@ def setup(client: Topseed) -> None:
     for command in COMMANDS:
         client.tree.add_command(command)
     client.add_dynamic_items(Press)
+    client.event(on_interaction)
     client.tree.error(_not_dispatched)
     client.jobs += [daily_post.post_due, reminders.chase, audit.mirror, me.send_warnings, me.note_servers]
 

@@ -5,10 +5,10 @@ from discord import app_commands
 
 from bot.charts.specs import RatingChart
 from bot.ladder.figures import Figures
-from bot.ladder.matches import DRAW, LOSS, WIN, outcomes
+from bot.ladder.matches import DRAW, LOSS, WIN, Match, outcomes
 from bot.ladder.refusal import Refusal
 from bot.services import records
-from bot.services.records import History
+from bot.services.records import History, Versus
 from cogs.kit import text
 from cogs.kit.answering import Interaction, actor_of, answered
 from cogs.kit.buttons import PLAIN, action, is_own_message, pager
@@ -116,7 +116,7 @@ async def versus(
     )
     add_stakes(embed, found.settings, met.stakes, first, second)
     recent = [
-        f"{headline(match, met.people)}\n-# #{number} · {text.day(found.calendar.day(match.at))}"
+        f"`#{number}` {text.day(found.calendar.day(match.at))}: {_meeting(match, met)}"
         for number, match, _ in met.recent
     ]
     if recent:
@@ -128,3 +128,12 @@ async def versus(
         else None
     )
     return await with_chart(interaction.client, Screen(embed.set_footer(text=period)), chart)
+
+
+def _meeting(match: Match, met: Versus) -> str:
+    if len(match.sides) == 2:
+        return headline(match, met.people)
+    places = sorted(
+        (match.sides[match.side_of(each.id) or 0].place, text.name(each.name)) for each in met.pair
+    )
+    return f"{', '.join(f'{name} {text.ordinal(place)}' for place, name in places)} of {len(match.sides)}"

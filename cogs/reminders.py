@@ -21,10 +21,10 @@ async def chase(client: Topseed, now: int) -> None:
             return
         ladder, first = reminder.ladder, reminder.cards[0]
         # Players can't see the moderators' channel.
-        channel = None if reminder.members else ladder.settings.review_channel
-        channel = channel or next((each for each, _ in first.messages), ladder.settings.board_channel)
+        review = None if reminder.members else ladder.settings.review_channel
+        channels = [review, *(channel for channel, _ in first.messages), ladder.settings.board_channel]
         nonce = f"r{ladder_id}n{first.row.number}{first.row.status[0]}"
-        if not await post(client, ladder, channel, _screen(client, reminder), nonce):
+        if not await post(client, ladder, channels, _screen(client, reminder), nonce):
             await reminders.put_back(client.app, reminder)
 
     await for_each_ladder(client, await reminders.overdue(client.app, now), chase_ladder)

@@ -16,6 +16,7 @@ from cogs.kit.answering import Interaction, actor_of, answered
 from cogs.kit.buttons import PRIMARY, action
 from cogs.kit.options import Kills, Long, Short, mentioned, shared, who, with_ladder
 from cogs.kit.screens import MAX_UPLOAD, Screen, Upload, note
+from cogs.views.matches import described
 
 _shared_options = shared(
     app_commands.describe,
@@ -89,10 +90,19 @@ async def _report(
     card = await cards.card(client.app, actor, reported.ladder.id, reported.number)
     if reported.rematch is None:
         return first_screen(interaction, card, uploads)
-    state = "It still waits to be confirmed" if card.is_waiting else "It is confirmed"
-    screen = note(
-        f"This game was reported already, as match #{reported.number}, so I took yours as agreement. {state}."
+    state = (
+        ", so I took yours as agreement"
+        if reported.agreed
+        else f": {described(card.match, card.people, card.ladder.calendar)}"
     )
+    then = (
+        "It is confirmed"
+        if not card.is_waiting
+        else "It still waits"
+        if reported.agreed
+        else "If that is right, press Confirm on its card"
+    )
+    screen = note(f"This game was reported already, as match #{reported.number}{state}. {then}.")
     screen.buttons = [rematch.button("No, this was a rematch", PRIMARY, reported.ladder.id, reported.rematch)]
     screen.uploads = uploads
     screen.then = lambda _: refresh(client, reported.ladder.id, reported.number)

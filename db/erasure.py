@@ -25,20 +25,32 @@ async def erase_player(tx: Session, ladder_id: int, player_id: int, name: str, k
         (ladder_id, player_id),
     )
     await tx.run(
-        "UPDATE players SET discord_id = NULL, name = ?, name_key = ?, warning_due_at = NULL WHERE id = ?",
+        "UPDATE players SET discord_id = NULL, name = ?, name_key = ?, warning_due_at = NULL, is_erased = 1"
+        " WHERE id = ?",
         (name, key, player_id),
     )
 
 
-async def rewrite_texts(tx: Session, ladder_id: int, rewrite: Callable[[str], str]) -> None:
-    """Pass every free text that people typed on a ladder through a function."""
-    for table, key in (("audit", "id"), ("responses", "json_array(number, player_id)"), ("proposals", "id")):
-        rows = await tx.rows(
-            f"SELECT {key}, reason FROM {table} WHERE ladder_id = ? AND reason IS NOT NULL", (ladder_id,)
-        )
+async def rewrite_texts(
+    tx: Session, ladder_id: int, accounts: list[int], rewrite: Callable[[str, bool], str]
+) -> None:
+    """Pass each free text on a ladder through a function, with whether its entry concerns these accounts."""
+    theirs = "IN (SELECT value FROM json_each(?2))"
+    played = f"EXISTS (SELECT 1 FROM seats s WHERE s.player_id {theirs} AND s.number = t.number)"
+    for table, key, concerns in (
+        ("audit", "id", f"actor_id {theirs} OR subject_id {theirs} OR {played}"),
+        ("responses", "json_array(number, player_id)", played),
+        ("proposals", "id", "?2 IS NOT NULL"),
+    ):
+        sql = f"SELECT {key}, reason, {concerns} FROM {table} t WHERE ladder_id = ?1 AND reason IS NOT NULL"
+        rows = await tx.rows(sql, (ladder_id, json.dumps(accounts)))
         await tx.run_many(
             f"UPDATE {table} SET reason = ? WHERE ladder_id = ? AND {key} = ?",
-            [(new, ladder_id, row) for row, old in rows if (new := rewrite(old)) != old],
+            [
+                (new, ladder_id, row)
+                for row, old, is_theirs in rows
+                if (new := rewrite(old, bool(is_theirs))) != old
+            ],
         )
 
 

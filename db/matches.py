@@ -32,6 +32,7 @@ class MatchRow(NamedTuple):
     reported_at: int | None = None
     decider_id: int | None = None
     points: float | None = None
+    counts_at: int | None = None
 
     @property
     def position(self) -> Position:

@@ -13,6 +13,7 @@ class PlayerRow(NamedTuple):
     name: str
     merged_into: int | None = None
     returned: int = 0
+    is_erased: int = 0
 
 
 async def _where(tx: Session, condition: str, parameters: Parameters) -> list[PlayerRow]:

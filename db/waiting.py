@@ -17,13 +17,10 @@ async def count(tx: Session, ladder_id: int, reporter_id: int | None = None) -> 
 
 async def ladders_overdue(tx: Session, now: int) -> list[int]:
     """Ladders with a report that is due its reminder, or its confirmation by time."""
-    hours = (
-        "3600 * (SELECT json_extract(settings, '$.{}_hours') FROM ladders WHERE id = ladder_id AND guild_id)"
-    )
     rows = await tx.rows(
-        f"SELECT DISTINCT ladder_id FROM {_WAITING}"
-        f" AND (NOT reminded AND reported_at + {hours.format('reminder')} <= ?1"
-        f" OR status = 'pending' AND reported_at + {hours.format('auto_confirm')} <= ?1)",
+        f"SELECT DISTINCT ladder_id FROM {_WAITING} AND (SELECT status = 'pending' AND counts_at <= ?1"
+        " OR NOT reminded AND reported_at + 3600 * json_extract(settings, '$.reminder_hours') <= ?1"
+        " FROM ladders WHERE id = ladder_id AND guild_id)",
         (now,),
     )
     return [ladder_id for (ladder_id,) in rows]
@@ -41,3 +38,9 @@ async def take_unreminded(tx: Session, ladder_id: int, reported_by: int, limit: 
 
 async def remind_again(tx: Session, ladder_id: int, number: int) -> None:
     await tx.run("UPDATE matches SET reminded = 0 WHERE ladder_id = ? AND number = ?", (ladder_id, number))
+
+
+async def stop_clock(tx: Session, ladder_id: int, number: int) -> None:
+    await tx.run(
+        "UPDATE matches SET counts_at = NULL WHERE ladder_id = ? AND number = ?", (ladder_id, number)
+    )

@@ -5,7 +5,7 @@ from typing import Any, Protocol
 
 from bot.ladder.matches import LOSS, WIN, Match, Player, Side, outcomes
 from bot.ladder.refusal import Refusal
-from bot.services import audit, log
+from bot.services import audit, log, roster
 from bot.services.changes import Change
 from db import audit as audit_rows
 from db import history, ladders, matches, merges, players, terms
@@ -19,6 +19,8 @@ class Signed:
     now: int
     moderator: int
     reason: str
+    # The players whose agreement stood in for a second moderator.
+    agreed: tuple[int, ...] = ()
 
 
 class Amendment(Protocol):
@@ -31,18 +33,8 @@ class Amendment(Protocol):
     def other_sides(self, player: Player) -> list[tuple[Player, ...]]:
         """The sides whose agreement can stand in for a second moderator."""
 
-    async def make(self, change: Change, signed: Signed) -> int | None:
-        """Edit the log, and return the number of the entry if there is just one."""
-
-
-class Outdated(Refusal):
-    """What was previewed is no longer there to be changed."""
-
-
-async def _require_present(change: Change, ids: list[Player]) -> None:
-    for player in (await players.by_ids(change.tx, ids)).values():
-        if player.merged_into is not None:
-            raise Outdated(f"{player.name} has been merged into another player. Name that one instead.")
+    async def make(self, change: Change, signed: Signed) -> list[int]:
+        """Edit the log, and return the numbers of the entries that now read differently."""
 
 
 @dataclass(frozen=True)
@@ -66,8 +58,8 @@ class MatchChange:
         # A report that still waits is a claim against its losers, so removing it helps them too.
         counts = self.status in ("confirmed", "pending", "disputed")
         before, after = _outcome(self.before if counts else None, player), _outcome(self.after, player)
-        if self.status != "confirmed" and after == LOSS:
-            return True
+        if self.status != "confirmed" and after not in (None, LOSS):
+            return False
         return before != after and (before == WIN or after == LOSS)
 
     def other_sides(self, player: Player) -> list[tuple[Player, ...]]:
@@ -83,10 +75,10 @@ class MatchChange:
         ]
         return [tuple(set(side) - mates) or side for side in sides]
 
-    async def make(self, change: Change, signed: Signed) -> int:
+    async def make(self, change: Change, signed: Signed) -> list[int]:
         tx, ladder, number = change.tx, change.ladder, self.number
         if self.after:
-            await _require_present(change, self.after.players)
+            await roster.require_unmerged(change.tx, self.after.players)
         if number is None:
             assert self.after
             number = await ladders.take_numbers(tx, ladder.id, 1)
@@ -94,7 +86,7 @@ class MatchChange:
         else:
             row, match = await log.get(tx, ladder, number, or_adjustment=True)
             if (row.status, match) != (self.status, self.before):
-                raise Outdated(f"Match #{number} has changed since this preview. Run the command again.")
+                raise Refusal(f"Match #{number} has changed since this preview. Run the command again.")
             change.touch(row.position)
             if self.after:
                 await matches.rewrite(tx, ladder.id, log.stored(number, self.after, "confirmed"))
@@ -114,9 +106,10 @@ class MatchChange:
             self.action,
             number=number,
             reason=signed.reason,
+            players=signed.agreed,
             **versions,
         )
-        return number
+        return [number]
 
 
 def _outcome(match: Match | None, player: Player) -> int | None:
@@ -141,9 +134,9 @@ class Adjustment:
     def other_sides(self, player: Player) -> list[tuple[Player, ...]]:
         return []
 
-    async def make(self, change: Change, signed: Signed) -> int | None:
+    async def make(self, change: Change, signed: Signed) -> list[int]:
         tx, ladder = change.tx, change.ladder
-        await _require_present(change, [self.player])
+        await roster.require_unmerged(change.tx, [self.player])
         if self.points is None:
             await terms.set_start(tx, self.player, self.start)
             await replay_career(change, self.player)
@@ -157,7 +150,7 @@ class Adjustment:
                 reason=signed.reason,
                 rating=self.start,
             )
-            return None
+            return []
         mark = await history.mark_before(tx, ladder.generation, END)
         number = await ladders.take_numbers(tx, ladder.id, 1)
         at = max(signed.now, mark.at) if mark else signed.now
@@ -177,7 +170,7 @@ class Adjustment:
             reason=signed.reason,
             points=self.points,
         )
-        return number
+        return [number]
 
 
 async def replay_career(change: Change, player: int) -> None:
@@ -204,7 +197,7 @@ class Merge:
     def other_sides(self, player: Player) -> list[tuple[Player, ...]]:
         return []
 
-    async def make(self, change: Change, signed: Signed) -> None:
+    async def make(self, change: Change, signed: Signed) -> list[int]:
         for player in (self.source, self.target):
             await replay_career(change, player)
         detail = await (self._split(change) if self.undo else self._join(change, signed))
@@ -219,10 +212,11 @@ class Merge:
             players=[self.target],
             **detail,
         )
+        return [number for number, *_ in detail["voided"]]
 
     async def _join(self, change: Change, signed: Signed) -> dict[str, Any]:
         tx, ladder = change.tx, change.ladder
-        await _require_present(change, self.concerns())
+        await roster.require_unmerged(change.tx, self.concerns())
         theirs, ours = await merges.numbers_of(tx, self.source), await merges.numbers_of(tx, self.target)
         voided = []
         for row, _ in await matches.by_numbers(tx, ladder.id, ladder.imports, theirs & ours):
@@ -239,20 +233,20 @@ class Merge:
         tx, ladder = change.tx, change.ladder
         merged = audit.details(await audit_rows.last_merge(tx, ladder.id, self.source))
         if (await players.by_ids(tx, [self.source]))[self.source].merged_into != self.target:
-            raise Outdated("That merge has been undone already.")
+            raise Refusal("That merge has been undone already.")
         if merged["players"] != [self.target]:
-            raise Outdated("That player was merged again later. Undo the later merge first.")
+            raise Refusal("That player was merged again later. Undo the later merge first.")
         await merges.move_games(tx, ladder.id, merged["moved"], self.target, self.source)
         await merges.point(tx, merged["aliases"], self.source)
         await merges.point(tx, [self.source], None)
         voided = {number: was for number, *was in merged["voided"]}
         for row, seats in await matches.by_numbers(tx, ladder.id, ladder.imports, voided):
             if row.status == "voided":
-                await _require_present(change, [seat[1] for seat in seats])
+                await roster.require_unmerged(change.tx, [seat[1] for seat in seats])
                 await matches.set_status(tx, ladder.id, row.number, *voided[row.number])
                 change.touch(row.position)
         change.numbers |= {*merged["moved"]}
-        return {}
+        return {"voided": merged["voided"]}
 
 
 _KINDS: dict[str, Any] = {kind.__name__: kind for kind in (MatchChange, Adjustment, Merge)}

@@ -31,7 +31,7 @@ class Proposed(NamedTuple):
 class Applied(NamedTuple):
     ladder: Ladder
     amendment: Amendment
-    number: int | None
+    numbers: list[int]
 
 
 async def propose(app: App, actor: Actor, ladder_id: int, amendment: Amendment, reason: str) -> Proposed:
@@ -41,7 +41,7 @@ async def propose(app: App, actor: Actor, ladder_id: int, amendment: Amendment, 
         me = await roster.enrol(app, tx, ladder, Person(actor.name, actor.id))
         people = await players.by_ids(tx, amendment.concerns())
     moves = await _preview(app, ladder_id, amendment, Signed(app.now(), me.id, reason))
-    needs_another = not ladder.is_moderator(actor) or _gains(amendment, moves, me.id)
+    needs_another = not ladder.is_moderator(actor) or _gains(ladder, amendment, moves, me.id)
     payload = {
         "amendment": amendments.to_json(amendment),
         "by": me.id,
@@ -59,14 +59,14 @@ async def _preview(app: App, ladder_id: int, amendment: Amendment, signed: Signe
     )
 
 
-def _gains(amendment: Amendment, moves: Preview, player: int) -> bool:
+def _gains(ladder: Ladder, amendment: Amendment, moves: Preview, player: int) -> bool:
     if player not in amendment.concerns():
         return False
-    # Even a loss is a gain if it undoes decay.
+    # Even a loss is a gain if it undoes decay, or has enough kills.
+    own = [move for board in moves.moves.values() for move in board if move.player == player]
+    start = ladder.rules.starts.get(player, ladder.rules.system().start)
     rises = any(
-        move.player == player and move.after and move.before and move.points > 0
-        for board in moves.moves.values()
-        for move in board
+        move.after.points > (move.before.points if move.before else start) for move in own if move.after
     )
     return rises or not amendment.is_against(player)
 
@@ -98,7 +98,7 @@ async def apply(app: App, actor: Actor, ladder_id: int, proposal_id: int) -> App
     if signer is None and ladder.is_moderator(actor):
         signed = Signed(app.now(), me.id, reason)
         if me.id not in amendment.concerns() or not _gains(
-            amendment, await _preview(app, ladder_id, amendment, signed), me.id
+            ladder, amendment, await _preview(app, ladder_id, amendment, signed), me.id
         ):
             signer = me.id
     if signer is None:
@@ -106,9 +106,11 @@ async def apply(app: App, actor: Actor, ladder_id: int, proposal_id: int) -> App
             return None
         raise Refusal("This could be to your own gain, so someone else has to apply it.")
 
-    async def edit(change: Change) -> int | None:
+    agreed = tuple(dict.fromkeys(payload["agreed"])) if signer != me.id else ()
+
+    async def edit(change: Change) -> list[int]:
         await proposals.take(change.tx, ladder_id, proposal_id, _KIND)
-        return await amendment.make(change, Signed(app.now(), signer, reason))
+        return await amendment.make(change, Signed(app.now(), signer, reason, agreed))
 
     return Applied(ladder, amendment, await commit(app, ladder_id, actor, edit))
 

@@ -9,7 +9,8 @@ from bot.services import audit, log, roster
 from bot.services.app import Actor, App
 from bot.services.backdating import decay_undone
 from bot.services.changes import Change, commit
-from db import matches, players, responses, waiting
+from bot.services.replaying import replay_before
+from db import history, matches, players, responses, waiting
 from db.matches import MatchRow, Status
 from db.responses import ResponseRow
 
@@ -84,13 +85,31 @@ async def confirm(app: App, actor: Actor, ladder_id: int, number: int) -> None:
 
 async def _may_rule(app: App, change: Change, case: _Case) -> bool:
     """Whether a moderator's own word is enough to confirm."""
-    if case.player is None or not (case.silent_others or case.others_dispute):
+    if case.player is None:
         return True
-    if case.match.abandoned:
-        return not case.others_dispute
-    # A backdated loss is a gain too, if it undoes decay.
-    undone = await decay_undone(change.tx, change.ladder, case.row.position, case.match, app.now())
-    return case.outcome == LOSS and case.player not in undone
+    if case.others_dispute:
+        return False
+    if not case.silent_others or case.match.abandoned:
+        return True
+    return case.outcome == LOSS and not await _pays(app, change, case)
+
+
+async def _pays(app: App, change: Change, case: _Case) -> bool:
+    """Even a loss can: by its kills, in a strong field, by undoing decay, or by pushing a worse one past the limit."""
+    tx, ladder, match, me = change.tx, change.ladder, case.match, case.player
+    if me in await decay_undone(tx, ladder, case.row.position, match, app.now()):
+        return True
+    if ladder.settings.repeat_limit and me in await history.players_from(
+        tx, ladder.generation, case.row.position
+    ):
+        return True
+    replay = await replay_before(tx, ladder, case.row.position, match.players)
+    replay.turn_to(match.at)
+    replay.admit(match.players, match.at)
+    systems = [table.system for table in replay.tables.values()]
+    before = [system.skill_of(me, match.at)[0] for system in systems]
+    replay.play(match)
+    return any(system.skill_of(me, match.at)[0] > was for system, was in zip(systems, before, strict=True))
 
 
 async def agree(change: Change, now: int, number: int, player: int) -> None:
@@ -138,7 +157,7 @@ async def cancel(app: App, actor: Actor, ladder_id: int, number: int) -> None:
         is_claimed = not is_reporter or any(said.agrees for said in case.said)
         if is_claimed and case.outcome not in (None, WIN) and not case.match.abandoned:
             raise Refusal(
-                "Others stand by this result and you didn't win it, so ask a moderator who didn't play."
+                "Others stand by this result and you didn't win it, so it takes a moderator who didn't play."
             )
         await _decide(app, change, actor, case, "cancelled")
 

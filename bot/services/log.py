@@ -1,8 +1,6 @@
 """A ladder's log, between the database's rows and the rules' matches."""
 
 from collections.abc import AsyncIterator, Iterable
-from itertools import groupby
-from operator import itemgetter
 from typing import Any, NamedTuple, cast
 
 from bot.ladder.matches import Match, Side
@@ -28,11 +26,15 @@ class Entry(NamedTuple):
 
 
 def match_of(row: MatchRow, seats: list[Seat]) -> Match:
-    sides = []
-    for _, grouped in groupby(seats, itemgetter(0)):
-        _, players, places, scores, forfeits, kills, deaths = zip(*grouped, strict=True)
-        frags = () if kills[0] is None else tuple(zip(kills, deaths, strict=True))
-        sides.append(Side(players, places[0], scores[0], bool(forfeits[0]), frags))
+    sides: list[Side] = []
+    for index, player, place, score, forfeit, kills, deaths in seats:
+        frags = () if kills is None or deaths is None else ((kills, deaths),)
+        if index == len(sides):
+            sides.append(Side((player,), place, score, forfeit == 1, frags))
+        else:
+            sides[-1] = sides[-1]._replace(
+                players=(*sides[-1].players, player), frags=sides[-1].frags + frags
+            )
     return Match(
         row.played_at, tuple(sides), bool(row.abandoned), row.event, row.event_value, row.mode, row.target
     )

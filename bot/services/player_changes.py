@@ -1,5 +1,7 @@
 """A moderator adds, links, merges, adjusts or suspends a player."""
 
+import re
+
 from bot.files.results import Person
 from bot.files.texts import folded
 from bot.ladder.figures import Figures
@@ -23,6 +25,10 @@ async def add_guest(app: App, actor: Actor, ladder_id: int, name: str) -> Player
         ladder = await ladders.load_as_moderator(app, tx, ladder_id, actor)
         if not folded(name) or any(mark in name for mark in _RESERVED):
             raise Refusal(f"A guest's name has to be visible, and can't hold any of {' '.join(_RESERVED)}")
+        if re.search(r"\s(vs?\.?|beats?)\s|^#?\d+(st|nd|rd|th|[.):])?\s|\s(ff|dq)$", name, re.IGNORECASE):
+            raise Refusal(
+                f"In a report, part of “{name}” would be read as a place or a result. Spell it another way."
+            )
         if await players.by_names(tx, ladder_id, [folded(name)]):
             raise Refusal(f"{ladder.name} already has a player called “{name}”. Add an initial, or the like.")
         (guest,) = await players.add(tx, ladder_id, [(None, name, folded(name))])
@@ -97,6 +103,8 @@ async def suspend(
         player, me = await roster.enrol(app, tx, ladder, who), await roster.id_of(app, tx, ladder, actor)
         if player.id == me:
             raise Refusal("Your own suspension is for another moderator to set or lift.")
+        if player.is_erased:
+            raise Refusal("That record was erased, and leads to nobody. Pick the member themselves.")
         until = app.now() + days * 86_400 if days else None
         await terms.suspend(tx, ladder_id, player.id, until)
         await ladder_rows.touch(tx, ladder_id)

@@ -112,22 +112,29 @@ async def _forget(app: App, tx: Session, ladder: Ladder, actor: Actor) -> None:
         return
     accounts = await players.by_ids(tx, [me.id, *await merges.aliases(tx, ladder.id, me.id)])
     secret, name = await erasure.secret(tx), f"Former player {me.id}"
-    words = {actor.name}
+    names, ids = {account.name for account in accounts.values()}, set[str]()
     for account in accounts.values():
-        words.add(account.name)
         await erasure.erase_player(tx, ladder.id, account.id, name, folded(name))
         if account.discord_id:
-            words |= {f"<@{account.discord_id}>", str(account.discord_id)}
+            ids |= {f"<@{account.discord_id}>", str(account.discord_id)}
             await erasure.leave_token(
                 tx, ladder.id, token_of(secret, ladder, account.discord_id), ladder.suspensions.get(me.id)
             )
-    pattern = re.compile(
+    # A name can be any word, so it is taken out only of what was written about this player.
+    patterns = {True: _any_of(names | ids), False: _any_of(ids)}
+    theirs = [account.id for account in accounts.values()]
+    await erasure.rewrite_texts(
+        tx, ladder.id, theirs, lambda text, is_theirs: patterns[is_theirs].sub(name, text)
+    )
+    await ladder_rows.touch(tx, ladder.id)
+    await audit.record(tx, ladder, app.now(), me.id, "forget")
+
+
+def _any_of(words: set[str]) -> re.Pattern[str]:
+    return re.compile(
         "|".join(rf"(?<!\w){re.escape(word)}(?!\w)" for word in sorted(words, key=len, reverse=True)),
         re.IGNORECASE,
     )
-    await erasure.rewrite_texts(tx, ladder.id, lambda text: pattern.sub(name, text))
-    await ladder_rows.touch(tx, ladder.id)
-    await audit.record(tx, ladder, app.now(), me.id, "forget")
 
 
 async def note_servers(app: App, present: Collection[int], now: int) -> None:

@@ -30,11 +30,15 @@ async def overdue(app: App, now: int) -> list[int]:
 
 async def confirm_overdue(app: App, ladder_id: int, now: int) -> list[int]:
     async def edit(change: Change) -> list[int]:
-        hours, confirmed = change.ladder.settings.auto_confirm_hours, []
-        for row, _ in await waiting.of_ladder(change.tx, ladder_id) if hours else ():
-            if hours and row.status == "pending" and (row.reported_at or now) + hours * 3600 <= now:
-                await decisions.decide(change, now, None, row, "confirmed", f"Undisputed for {hours} h")
-                confirmed.append(row.number)
+        ladder, confirmed = change.ladder, []
+        for row, seats in await waiting.of_ladder(change.tx, ladder_id):
+            if row.status == "pending" and row.counts_at is not None and row.counts_at <= now:
+                await waiting.stop_clock(change.tx, ladder_id, row.number)
+                if ladder.settings.auto_confirm_hours and ladder.suspended(now).isdisjoint(
+                    seat[1] for seat in seats
+                ):
+                    await decisions.decide(change, now, None, row, "confirmed", "Nobody disputed it in time")
+                    confirmed.append(row.number)
         return confirmed
 
     return await commit(app, ladder_id, None, edit)

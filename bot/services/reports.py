@@ -55,6 +55,8 @@ class Reported(NamedTuple):
     number: int
     # Set if this was taken for someone else's report of that match: the way to say that it was a rematch.
     rematch: int | None = None
+    # Only a report that says exactly the same is taken as agreement.
+    agreed: bool = False
 
 
 async def report(app: App, actor: Actor, ladder_name: str | None, told: Report) -> Reported:
@@ -72,11 +74,13 @@ async def report(app: App, actor: Actor, ladder_name: str | None, told: Report) 
             return Reported(ladder, await _enter(app, tx, actor, ladder, match))
         rematch = await proposals.make(app, tx, ladder.id, actor, "rematch", {"match": match})
 
-    async def agree(change: Change) -> None:
-        await decisions.agree(change, app.now(), twin.number, me.id)
+    async def agree(change: Change) -> bool:
+        is_same = same_result(match, (await log.get(change.tx, change.ladder, twin.number))[1], exactly=True)
+        if is_same:
+            await decisions.agree(change, app.now(), twin.number, me.id)
+        return is_same
 
-    await commit(app, ladder.id, actor, agree)
-    return Reported(ladder, twin.number, rematch)
+    return Reported(ladder, twin.number, rematch, await commit(app, ladder.id, actor, agree))
 
 
 async def report_rematch(app: App, actor: Actor, ladder_id: int, proposal_id: int) -> Reported:
@@ -96,8 +100,7 @@ async def read_match(app: App, tx: Session, actor: Actor, ladder: Ladder, told: 
         them = await roster.enrol(app, tx, ladder, result.opponent)
         sides = typed_results.duel(me.id, them.id, result.result, result.score, order)
         abandoned = result.result == "abandoned"
-        if ladder.settings.system == "zone":
-            sides = typed_results.scores_as_kills(sides)
+        sides = _with_kills(ladder, sides)
     else:
         sides, abandoned = await read_group(app, tx, ladder, result), result.abandoned
         if abandoned:
@@ -129,19 +132,35 @@ async def read_group(app: App, tx: Session, ladder: Ladder, group: Group) -> tup
             seen.add(row.id)
             ids.append(row.id)
         sides.append(side._replace(players=tuple(ids)))
-    return tuple(sides)
+    return _with_kills(ladder, tuple(sides))
+
+
+def _with_kills(ladder: Ladder, sides: tuple[Side, ...]) -> tuple[Side, ...]:
+    is_bare_duel = sum(len(side.players) for side in sides) == 2 and not sides[0].frags
+    return (
+        typed_results.scores_as_kills(sides) if ladder.settings.system == "zone" and is_bare_duel else sides
+    )
 
 
 async def _enter(app: App, tx: Session, actor: Actor, ladder: Ladder, match: Match) -> int:
     reporter = await roster.id_of(app, tx, ladder, actor)
     await roster.require_in_play(app, tx, ladder.id, match.players)
+    await roster.require_unmerged(tx, match.players)
     if await waiting.count(tx, ladder.id, reporter) >= MAX_OPEN_REPORTS:
         raise Refusal(
             f"You have {MAX_OPEN_REPORTS} reports waiting, which is the most. Ask a moderator to confirm them."
         )
     number = await ladder_rows.take_numbers(tx, ladder.id, 1)
     row, seats = log.stored(number, match, "pending")
-    await matches.add(tx, ladder.id, [(row._replace(reporter_id=reporter, reported_at=app.now()), seats)])
+    people, hours = await players.by_ids(tx, match.players), ladder.settings.auto_confirm_hours
+    # Silence is consent only from those who were told, and could dispute.
+    can_answer = all(any(people[player].discord_id for player in side.players) for side in match.sides)
+    counts_at = app.now() + hours * 3600 if hours and can_answer else None
+    await matches.add(
+        tx,
+        ladder.id,
+        [(row._replace(reporter_id=reporter, reported_at=app.now(), counts_at=counts_at), seats)],
+    )
     return number
 
 

@@ -59,6 +59,13 @@ async def _add_member(app: App, tx: Session, ladder: Ladder, discord_id: int, na
     return PlayerRow(player_id, discord_id, name, None, returned)
 
 
+async def require_unmerged(tx: Session, ids: Iterable[Player]) -> None:
+    """For a button that may have been made before a merge."""
+    for player in (await players.by_ids(tx, ids)).values():
+        if player.merged_into is not None:
+            raise Refusal(f"{player.name} has been merged into another player. Name that one instead.")
+
+
 async def require_in_play(app: App, tx: Session, ladder_id: int, ids: Iterable[Player]) -> None:
     # Loaded afresh, since enrolling someone can bring an old suspension back.
     ladder = await ladders.load(app, tx, ladder_id)

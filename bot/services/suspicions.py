@@ -28,26 +28,46 @@ class Suspicions(NamedTuple):
     feeding: tuple[Player, int] | None = None
 
 
-def same_result(one: Match, other: Match) -> bool:
-    """The same sides in the same places, and the same scores where both have them."""
-    ours, theirs = ({frozenset(side.players): side for side in match.sides} for match in (one, other))
-    if one.abandoned != other.abandoned or ours.keys() != theirs.keys():
-        return False
-    pairs = [(side, theirs[who]) for who, side in ours.items()]
-    return all(a.place == b.place and (a.score == b.score or None in (a.score, b.score)) for a, b in pairs)
+def _claims(match: Match) -> dict[object, object]:
+    """All that a report says, whatever the order in which it names sides and players."""
+    claims: dict[object, object] = {
+        "abandoned": match.abandoned,
+        "event": match.event,
+        "mode": match.mode,
+        "target": match.target,
+    }
+    for side in match.sides:
+        who = frozenset(side.players)
+        claims |= {
+            (who, "place"): side.place,
+            (who, "score"): side.score,
+            (who, "forfeit"): side.forfeit or None,
+        }
+        claims[who, "frags"] = dict(zip(side.players, side.frags, strict=False)) or None
+    return claims
+
+
+def same_result(one: Match, other: Match, *, exactly: bool = False) -> bool:
+    """The same sides in the same places, and the same details where both have them."""
+    ours, theirs = _claims(one), _claims(other)
+    if exactly or ours.keys() != theirs.keys():
+        return ours == theirs
+    return all(ours[key] == theirs[key] or None in (ours[key], theirs[key]) for key in ours)
 
 
 async def suspicions(tx: Session, ladder: Ladder, row: MatchRow, match: Match) -> Suspicions:
     nearby, run = None, 0
     for other_row, seats in await matches.around(
-        tx, ladder.id, match.players[0], match.at - _DAY, match.at + _NEARBY
+        tx, ladder.id, match.players[0], match.at - _DAY, match.at + _DAY
     ):
         other = log.match_of(other_row, seats)
         if {*other.players} == {*match.players} and other_row.number <= row.number:
             run += 1
             is_same = same_result(match, other)
             is_rival = other_row.status != "confirmed" and other_row.reporter_id != row.reporter_id
-            if other_row.number < row.number and match.at - other.at <= _NEARBY and (is_same or is_rival):
+            is_echo = is_same and other_row.reporter_id != row.reporter_id
+            is_near = abs(match.at - other.at) <= _NEARBY and (is_same or is_rival)
+            if other_row.number < row.number and (is_echo or is_near):
                 nearby = other_row.number, is_same
     return Suspicions(nearby, run if run >= _LONG_RUN else None, await _feeding(tx, ladder, match))
 

@@ -1,4 +1,4 @@
-"""Buttons that carry all they need in their id, and so work after any restart."""
+"""Buttons and forms that carry all they need in their id, and so work after any restart."""
 
 import re
 from collections.abc import Callable
@@ -22,21 +22,49 @@ class Press(discord.ui.DynamicItem[discord.ui.Button[Any]], template=r"ts:(?P<ac
         return cls(item)
 
     async def callback(self, interaction: Interaction) -> None:  # type: ignore[override]
-        _, name, *words = self.custom_id.split(":")
-        arguments = [int(word) if word.isdigit() else word or None for word in words]
-        await answer(interaction, _HANDLERS[name](interaction, *arguments))
+        await _dispatch(interaction, self.custom_id)
+
+
+async def _dispatch(interaction: Interaction, custom_id: str) -> None:
+    _, name, *words = custom_id.split(":")
+    arguments = [int(word) if word.isdigit() else word or None for word in words]
+    await answer(interaction, _HANDLERS[name](interaction, *arguments))
+
+
+async def on_interaction(interaction: Interaction) -> None:
+    """discord.py routes buttons by their id, but forms only from its memory."""
+    data: Any = interaction.data
+    if interaction.type is discord.InteractionType.modal_submit and data["custom_id"].startswith("ts:"):
+        await _dispatch(interaction, data["custom_id"])
+
+
+def typed_in(interaction: Interaction) -> str:
+    """The answer in a form."""
+    data: Any = interaction.data
+    return "".join(row["component"]["value"] for row in data.get("components", ()))
 
 
 class Action(Generic[P]):
-    """What a button does. Its arguments are whole numbers, single words or None."""
+    """What a button or a form does. Its arguments are whole numbers, single words or None."""
 
     def __init__(self, name: str, handler: Callable[Concatenate[Interaction, P], Work]) -> None:
         self._name = name
         _HANDLERS[name] = handler
 
     def button(self, label: str, style: discord.ButtonStyle, *args: P.args, **_: P.kwargs) -> Press:
-        custom_id = ":".join(["ts", self._name, *("" if arg is None else str(arg) for arg in args)])
-        return Press(discord.ui.Button(label=label, style=style, custom_id=custom_id))
+        return Press(discord.ui.Button(label=label, style=style, custom_id=self._custom_id(args)))
+
+    def form(
+        self, title: str, question: str, field: discord.ui.TextInput[Any], *args: P.args, **_: P.kwargs
+    ) -> discord.ui.Modal:
+        """A form with one question, whose answer the handler gets from `typed_in`."""
+        form = discord.ui.Modal(title=title, custom_id=self._custom_id(args))
+        form.add_item(discord.ui.Label(text=question, component=field))
+        form.stop()
+        return form
+
+    def _custom_id(self, args: tuple[object, ...]) -> str:
+        return ":".join(["ts", self._name, *("" if arg is None else str(arg) for arg in args)])
 
 
 def action(name: str) -> Callable[[Callable[Concatenate[Interaction, P], Work]], Action[P]]:

@@ -75,13 +75,20 @@ async def for_each_ladder(
     await asyncio.gather(*map(attempt, keys))
 
 
-async def post(client: Topseed, ladder: Ladder, channel_id: int | None, screen: Screen, nonce: str) -> bool:
-    """False if it is worth another try. The nonce keeps that from doubling a post that did arrive."""
-    channel = await postable(client, ladder.guild_id, channel_id)
-    try:
-        if channel:
-            await channel.send(**screen.for_sending(), nonce=nonce)
-    except NETWORK_ERRORS as error:
-        log.warning("Could not post for ladder %d: %r", ladder.id, error)
-        return isinstance(error, discord.HTTPException) and error.status < 500
+async def post(
+    client: Topseed, ladder: Ladder, channels: Iterable[int | None], screen: Screen, nonce: str
+) -> bool:
+    """In the first of these channels that can be used. False if it is worth another try.
+
+    The nonce keeps that from doubling a post that did arrive.
+    """
+    for channel_id in dict.fromkeys(channels):
+        try:
+            if channel := await postable(client, ladder.guild_id, channel_id):
+                await channel.send(**screen.for_sending(), nonce=nonce)
+                break
+        except NETWORK_ERRORS as error:
+            log.warning("Could not post for ladder %d: %r", ladder.id, error)
+            if not isinstance(error, discord.HTTPException) or error.status >= 500:
+                return False
     return True

@@ -21,14 +21,20 @@ _LONGEST_ENTRY = 480
 def entry(trail: Trail, row: AuditRow) -> str:
     actor = text.name(trail.people[row.actor_id].name) if row.actor_id else "Topseed"
     reason = f" · “{text.plain(text.short(row.reason, 200))}”" if row.reason else ""
-    footnote = f"\n-# <t:{row.at}:f>{reason}"
+    agreed = details(row).get("players") if row.number else None
+    consent = (
+        f" · agreed by {text.short(text.listed(text.name(trail.people[each].name) for each in agreed), 100)}"
+        if agreed
+        else ""
+    )
+    footnote = f"\n-# <t:{row.at}:f>{reason}{consent}"
     return text.short(f"**{actor}** {_what(trail, row)}", max(200, _LONGEST_ENTRY - len(footnote))) + footnote
 
 
 def _what(trail: Trail, row: AuditRow) -> str:
     detail, people, figures = details(row), trail.people, Figures(trail.ladder.settings)
     subject = text.name(people[row.subject_id].name) if row.subject_id else ""
-    other = text.name(people[detail["players"][0]].name) if "players" in detail else ""
+    other = text.name(people[detail["players"][0]].name) if detail.get("players") else ""
     match row.action:
         case "edit":
             before, after = (
@@ -52,7 +58,10 @@ def _what(trail: Trail, row: AuditRow) -> str:
         case "start":
             return f"started {subject} at {figures.rating(detail['rating'])}"
         case "merge":
-            return f"merged {subject} into {other}, voiding {text.count(len(detail['voided']), 'game')} between them"
+            voided = f", voiding {text.count(len(detail['voided']), 'game')} between them" * bool(
+                detail["voided"]
+            )
+            return f"merged {subject} into {other}{voided}"
         case "suspend":
             return (
                 f"suspended {subject} for {text.count(detail['days'], 'day')}"

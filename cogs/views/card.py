@@ -60,8 +60,8 @@ def _body(card: Card) -> list[str]:
     ]
     if agreed := [_name(card, said.player_id) for said in card.said if said.agrees]:
         lines.append(f"👍 {text.listed(agreed)} {'agree' if agreed[1:] else 'agrees'}.")
-    if row.status == "pending" and row.reported_at and (hours := card.ladder.settings.auto_confirm_hours):
-        lines.append(f"-# Unless it is disputed, it counts <t:{row.reported_at + hours * 3600}:R>.")
+    if row.status == "pending" and row.counts_at:
+        lines.append(f"-# Unless it is disputed, it counts <t:{row.counts_at}:R>.")
     by_opponent = row.status == "pending" and card.ladder.settings.confirmation == "opponent"
     other = "each other side" if len(card.match.sides) > 2 else "the other side"
     return [f"⏳ Waiting for {f'{other} or ' if by_opponent else ''}a moderator to confirm.", *lines]

@@ -89,7 +89,7 @@ def described(match: Match, people: People, calendar: Calendar) -> str:
     sides = sorted(match.sides, key=lambda side: side.place)
     result = (
         ", ".join(side_line(match, side, people) for side in sides)
-        if needs_listing(match, people)
+        if needs_listing(match, people) or match.sides[0].frags
         else headline(match, people)
     )
     when = f"{text.day(calendar.day(match.at))} {moment(match.at, calendar.zone):%H:%M}"

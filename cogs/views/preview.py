@@ -12,12 +12,15 @@ _MOST_LINES = 10
 
 def add_moves(embed: discord.Embed, preview: Preview, settings: Settings) -> None:
     figures = Figures(settings)
+    shown = ""
     for scope, moves in preview.moves.items():
         lines = [_line(move, figures) for move in moves[:_MOST_LINES]]
         if moves[_MOST_LINES:]:
             lines.append(f"…and {len(moves) - _MOST_LINES:,} more")
         value = text.fitted(lines, text.FIELD_LIMIT) or "Nobody moves by a point or a place."
-        embed.add_field(name=f"{scope.capitalize()} board", value=value, inline=False)
+        if value != shown:
+            embed.add_field(name=f"{scope.capitalize()} board", value=value, inline=False)
+        shown = value
 
 
 def _line(move: Move, figures: Figures) -> str:
@@ -27,5 +30,8 @@ def _line(move: Move, figures: Figures) -> str:
     if before is None:
         return f"{name} joins at **{figures.rating(after.points)}** · #{after.rank}"
     rank = f"#{after.rank}" if before.rank == after.rank else f"#{before.rank} → #{after.rank}"
-    division = "" if before.division == after.division else f" · {after.division}"
-    return f"{name} {figures.movement(before.points, after.points)} · {rank}{division}"
+    division = "" if before.division == after.division else f" · {before.division} → {after.division}"
+    is_level = figures.steps(before.points) == figures.steps(after.points)
+    return (
+        f"{name} {'' if is_level else f'{figures.movement(before.points, after.points)} · '}{rank}{division}"
+    )

@@ -25,6 +25,6 @@ def add_stakes(embed: discord.Embed, settings: Settings, stakes: Stakes, first: 
             f"{second}: {worth(stakes.if_second_wins[1], stakes.if_first_wins[1])}",
         ]
     if stakes.kills:
-        lines.append(f"-# For {text.count(stakes.kills, 'kill')} to none.")
+        lines.append(f"*For {text.count(stakes.kills, 'kill')} to none.*")
     embed.add_field(name="Odds", value=odds, inline=False)
     embed.add_field(name="At stake now", value="\n".join(lines), inline=False)

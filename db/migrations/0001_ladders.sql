@@ -51,6 +51,7 @@ CREATE TABLE players (
     name_key TEXT NOT NULL,
     -- A merged account keeps its row, which leads to the player that it is part of.
     merged_into INTEGER,
+    is_erased INTEGER NOT NULL DEFAULT 0,
     -- Whether this member had an earlier record erased.
     returned INTEGER NOT NULL DEFAULT 0,
     -- Raised above all others whenever their history or name changes, so that a cached board can catch up.
@@ -113,6 +114,8 @@ CREATE TABLE matches (
     decider_id INTEGER,
     -- Set on an adjustment, which has one seat, and is numbered, ordered and voided like a match.
     points REAL,
+    -- When an undisputed report counts by itself.
+    counts_at INTEGER,
     reminded INTEGER NOT NULL DEFAULT 0,
     PRIMARY KEY (ladder_id, number)
 ) STRICT, WITHOUT ROWID;

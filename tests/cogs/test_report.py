@@ -147,7 +147,10 @@ async def test_the_proof_stays_on_every_card_after_confirmation(server):
 
 async def test_both_players_reporting_one_game_counts_once(server):
     card = await server.report(server.alice, server.bob, score="3-1")
-    second = await server.report(server.bob, server.alice, "loss")
+    vague = await server.report(server.bob, server.alice, "loss")
+    assert "#1: Alice beat Bob 3–1" in words(vague)
+    assert "agrees" not in words(card)
+    second = await server.report(server.bob, server.alice, "loss", score="1-3")
     assert second.ephemeral
     assert "reported already, as match #1" in words(second)
     assert "Bob agrees" in words(card)

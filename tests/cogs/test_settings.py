@@ -38,7 +38,7 @@ async def test_a_rule_is_previewed_and_replays_the_history_on_apply(server):
     before = await server.standings()
     preview = await server.run(server.boss, "ladder set", setting="divisions", value="off")
     assert (
-        f"Alice {before['Alice'].points:.0f} → {before['Alice'].points - 70:.0f} (−70) · #1 · Master"
+        f"Alice {before['Alice'].points:.0f} → {before['Alice'].points - 70:.0f} (−70) · #1 · Bronze → Master"
         in words(preview)
     )
     assert await server.standings() == before

@@ -79,10 +79,10 @@ class Ladder(RuleBasedStateMachine):
 
     def apply(self, proposing):
         proposed = self.run(proposing)
-        number = self.run(corrections.apply(self.club.app, MOD, self.club.id, proposed.id)).number
+        numbers = self.run(corrections.apply(self.club.app, MOD, self.club.id, proposed.id)).numbers
         for scope, previewed in proposed.preview.rows.items():
             assert list(previewed) == list(self.run(boards.live(self.club.app, self.club.id, scope)).rows)
-        return number
+        return numbers[0] if numbers else None
 
     def time(self, ago):
         calendar, now = self.run(self.club.ladder()).calendar, self.club.app.now()
