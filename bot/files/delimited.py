@@ -13,15 +13,12 @@ from bot.ladder.refusal import Refusal
 # In order of preference. Left to choose among all code pages, the library garbles short lists of names.
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _DELIMITERS = ",;\t|"
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 # How far down a header may be, below titles and notes.
-_TOP_LINES = 50
+TOP_LINES = 50
 _TOP_CHARACTERS = 100_000
 
 
 def decode(data: bytes) -> str:
-    if data.startswith(_WORKBOOKS):
-        raise Refusal("This is a workbook or an archive. Save the results as CSV UTF-8, and use that file.")
     # No threshold, as players' names can look like noise.
     readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
     if not readings:
@@ -29,9 +26,9 @@ def decode(data: bytes) -> str:
     return str(min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding)))
 
 
-def find_header(text: str, likeness: Callable[[list[str]], int]) -> tuple[int, str]:
+def find_header(text: str, likeness: Callable[[list[str]], tuple[int, int]]) -> tuple[int, str]:
     """The line and the delimiter that give the row most like a header."""
-    top = islice(io.StringIO(text[:_TOP_CHARACTERS], newline=""), _TOP_LINES)
+    top = islice(io.StringIO(text[:_TOP_CHARACTERS], newline=""), TOP_LINES)
     candidates = [
         (likeness(next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))), number, delimiter)
         for number, line in enumerate(top, 1)
@@ -39,7 +36,7 @@ def find_header(text: str, likeness: Callable[[list[str]], int]) -> tuple[int, s
         for delimiter in _DELIMITERS
     ]
     if not candidates:
-        raise Refusal("The file is empty. It needs a header, then a row for each player in each match.")
+        raise Refusal("The file is empty. It needs a header, then a row for each game.")
     return max(candidates, key=lambda candidate: candidate[0])[1:]
 
 

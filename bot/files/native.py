@@ -8,16 +8,16 @@ from typing import Any, TypeVar
 
 from bot.files.dates import DateOrder, DateReader, has_clock, looks_like_date
 from bot.files.numbers import decimal_mark, read_number, read_whole
+from bot.files.ordering import in_order_played
 from bot.files.people import read_people
-from bot.files.problems import quoted
+from bot.files.problems import UnknownColumns, quoted
 from bot.files.results import Person, Result, Results
 from bot.files.sides import UNPLACED, BadMatch, agreed, join_teams, settle_places
 from bot.files.table import Table
 from bot.files.texts import folded, read_name, read_text
-from bot.files.words import is_nothing, read_flag, read_mode, read_place
-from bot.ladder.calendar import NOON, Calendar
+from bot.files.words import is_nothing, read_flag, read_mode, read_outcome, read_place
+from bot.ladder.calendar import Calendar
 from bot.ladder.matches import MAX_PLAYERS, MAX_SCORE, Match, ScoreOrder, Side
-from bot.ladder.refusal import Refusal
 
 _EVENT_VALUES = (8, 32)
 # What a match's rows share besides its time, in the order of `Match`.
@@ -26,17 +26,20 @@ _DETAILS = ("abandoned", "event", "event_value", "mode", "target")
 T = TypeVar("T")
 
 
-def read_times(table: Table, calendar: Calendar, today: int, order: DateOrder | None) -> Sequence[int | None]:
+def read_times(
+    table: Table, calendar: Calendar, today: int, order: DateOrder | None, dismissed: set[str]
+) -> Sequence[int | None]:
+    """Nothing, if the file has no dates. `dismissed` has the folded titles that the user has spoken for."""
     column = "played_at"
     if not table.filled(column):
         for title, raw in table.ignored.items():
-            if looks_like_date(raw):
-                raise Refusal(
+            if looks_like_date(raw) and folded(title) not in dismissed:
+                raise UnknownColumns(
                     f"Line {table.lines[0]}: the column {quoted(title)} holds a date, {quoted(raw)}. "
-                    "Name it played_at if that is when the match was played, or else delete it."
+                    "Name it played_at if that is when the match was played, or else ignore it."
                 )
         if not any(map(looks_like_date, table.filled("time"))):
-            return [calendar.instant(today, NOON)] * len(table.lines)
+            return ()
         column = "time"
     elif _is_clock_column(table) and not any(map(has_clock, table.filled(column))):
         table.join(column, "time")
@@ -48,7 +51,7 @@ def read_matches(table: Table, times: Sequence[int | None], order: ScoreOrder, d
     people, players = read_people(table, times)
     stated_teams = table.read("team", _read_team)
     alone = _read_sides(table, players, delimiter)
-    details = _read_details(table, delimiter)
+    details = read_details(table, delimiter)
     table.problems.refuse_if_any()
 
     rows, starts = _group(labels)
@@ -80,8 +83,7 @@ def read_matches(table: Table, times: Sequence[int | None], order: ScoreOrder, d
         except BadMatch as cause:
             table.problems.add(table.lines[rows[start]], f"match {quoted(label)} {cause}")
     table.problems.refuse_if_any()
-    results.sort(key=attrgetter("match.at"))
-    return Results(people, results)
+    return Results(people, results, notes=in_order_played(results, is_numbered=True))
 
 
 def _group(labels: Sequence[str | None]) -> tuple[Sequence[int], list[int]]:
@@ -107,6 +109,8 @@ def _is_clock_column(table: Table) -> bool:
     """Whether `time` says when each match began, rather than how long each player took."""
     if not (clocks := table.filled("time")) or not all(map(has_clock, clocks)):
         return False
+    if "player" not in table.cells:
+        return True
     stated = {pair for pair in zip(table.cells["match_id"], table.cells["time"], strict=True) if pair[1]}
     return len(stated) == len(dict(stated))
 
@@ -129,8 +133,8 @@ def _read_sides(table: Table, players: list[int], delimiter: str) -> list[Side]:
 
     columns: list[Sequence[Any]] = [
         players,
-        table.read("place", read_place),
-        table.read("score", _number_reader(table, "score", delimiter, -MAX_SCORE, MAX_SCORE)),
+        table.read("result", read_outcome) if "result" in table.cells else table.read("place", read_place),
+        table.read("score", number_reader(table, "score", delimiter, -MAX_SCORE, MAX_SCORE)),
         table.read("forfeit", read_flag),
         table.read("kills", _read_count),
         table.read("deaths", _read_count),
@@ -138,11 +142,11 @@ def _read_sides(table: Table, players: list[int], delimiter: str) -> list[Side]:
     return list(map(side, *columns))
 
 
-def _read_details(table: Table, delimiter: str) -> dict[str, Sequence[object]]:
+def read_details(table: Table, delimiter: str) -> dict[str, Sequence[object]]:
     readers: list[Callable[[str], object]] = [
         read_flag,
         read_name,
-        _number_reader(table, "event_value", delimiter, *_EVENT_VALUES),
+        number_reader(table, "event_value", delimiter, *_EVENT_VALUES),
         read_mode,
         _read_count,
     ]
@@ -158,7 +162,7 @@ def _read_count(raw: str) -> int | None:
     return None if is_nothing(raw) else read_whole(raw, MAX_SCORE)
 
 
-def _number_reader(
+def number_reader(
     table: Table, column: str, delimiter: str, lowest: float, highest: float
 ) -> Callable[[str], float | None]:
     mark = decimal_mark(table.filled(column), delimiter)

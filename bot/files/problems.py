@@ -34,6 +34,9 @@ class Problems:
         self._first: dict[int, str] = {}
         self._lines: set[int] = set()
 
+    def __contains__(self, line: int) -> bool:
+        return line in self._lines
+
     def add(self, line: int, text: str) -> None:
         if line in self._lines:
             return

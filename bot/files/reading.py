@@ -1,17 +1,21 @@
 """Reading a results file: all of it, or a refusal that says what to fix."""
 
-import gc
+import re
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from functools import partial
 from types import MappingProxyType
 
-from bot.files.dates import DateOrder
+from bot.files.apps import read_json
+from bot.files.dates import DateOrder, DateReader
 from bot.files.delimited import decode, find_header, rows_from
-from bot.files.header import find_columns, likeness, parse_columns
+from bot.files.fixtures import read_fixtures
+from bot.files.header import find_layout, likeness, parse_columns
 from bot.files.native import read_matches, read_times
-from bot.files.results import Results
+from bot.files.ratings import read_ratings
+from bot.files.results import MAX_MATCHES, Results
 from bot.files.table import Table
-from bot.ladder.calendar import Calendar
+from bot.files.texts import folded
+from bot.ladder.calendar import NOON, Calendar
 from bot.ladder.matches import ScoreOrder
 from bot.ladder.refusal import Refusal
 
@@ -19,7 +23,9 @@ __all__ = ["MAX_BYTES", "parse_columns", "read_results"]
 
 # Room for an export of a million matches of four players each.
 MAX_BYTES = 400_000_000
-MAX_MATCHES = 2_000_000
+
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_JSON = re.compile(r'\s*(?:\[\s*)?\{\s*["}]')
 
 
 def read_results(
@@ -31,35 +37,44 @@ def read_results(
     dates: DateOrder | None = None,
     columns: Mapping[str, str] = MappingProxyType({}),
 ) -> Results:
-    """The matches of a file. If it has no dates at all, they were played at noon of `today`."""
+    """The matches of a file. If it has no dates at all, they were played at noon of `today`.
+
+    `columns` says what columns hold, by their titles, as `parse_columns` gives it.
+    """
     if len(data) > MAX_BYTES:
         raise Refusal(f"The file is larger than {MAX_BYTES // 10**6} MB. Split it into several files.")
-    with _collector_paused():
-        table, delimiter = _read_table(data)
-        if not table.lines:
-            table.problems.refuse_if_any()
-            return Results([], [])
-        return read_matches(table, read_times(table, calendar, today, dates), score_order, delimiter)
+    rows: Iterator[list[str]]
+    notes: tuple[str, ...] = ()
+    if data.startswith(_WORKBOOKS):
+        # Imported late, as openpyxl takes longer to load than most files take to read.
+        from bot.files.workbook import open_sheet
 
+        (line, rows, notes), delimiter = open_sheet(data, columns), ""
+    else:
+        text = decode(data)
+        if _JSON.match(text):
+            return read_json(text, score_order, DateReader((), calendar.zone, today, dates).read, columns)
+        line, delimiter = find_header(text, partial(likeness, columns=columns))
+        rows = rows_from(text, line, delimiter)
+        del text
 
-def _read_table(data: bytes) -> tuple[Table, str]:
-    text = decode(data)
-    line, delimiter = find_header(text, likeness)
-    rows = rows_from(text, line, delimiter)
-    del text
     header = next(rows)
-    table = Table(header, line, find_columns(header, line), {"match_id": MAX_MATCHES})
-    table.load(rows)
-    return table, delimiter
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    # Reading makes millions of tuples and no cycles; searching them for cycles took a third of the time.
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
+    layout = find_layout(header, line, columns)
+    table = Table(
+        header, line, layout.positions, {"match_id": MAX_MATCHES} if layout.shape == "players" else {}
+    )
+    table.load(rows, MAX_MATCHES if layout.shape != "players" else None)
+    if not table.lines:
+        table.problems.refuse_if_any()
+        return Results([], [])
+    if layout.shape == "ratings":
+        found = read_ratings(table, delimiter)
+    else:
+        stated = read_times(table, calendar, today, dates, set(map(folded, columns)))
+        times = stated or [calendar.instant(today, NOON)] * len(table.lines)
+        if layout.shape == "players":
+            found = read_matches(table, times, score_order, delimiter)
+        else:
+            found = read_fixtures(table, layout, times, score_order, delimiter, calendar.instant(today, NOON))
+        found = found._replace(is_dated=bool(stated))
+    return found._replace(ignored=layout.ignored, notes=(*notes, *layout.notes, *found.notes))

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from bot.ladder.matches import Match
 
+MAX_MATCHES = 2_000_000
+
 
 class Person(NamedTuple):
     name: str

@@ -32,12 +32,14 @@ class Table:
         self._positions = positions
         self._limits = limits
 
-    def load(self, rows: Iterator[list[str]]) -> None:
+    def load(self, rows: Iterator[list[str]], most: int | None = None) -> None:
         while batch := list(islice(rows, _BATCH)):
             if batch := self._keep_data(batch):
                 self._append(batch)
             if self._next_line > MAX_ROWS:
                 raise Refusal(f"The file has more than {MAX_ROWS:,} lines. Split it into several files.")
+            if most and len(self.lines) > most:
+                raise Refusal(f"The file has more than {most:,} rows. Split it into several files.")
             for column, limit in self._limits.items():
                 if len(self.distinct[column]) > limit:
                     raise Refusal(

@@ -4,7 +4,7 @@ from datetime import UTC, date
 
 import pytest
 
-from bot.files.reading import read_results
+from bot.files.reading import parse_columns, read_results
 from bot.ladder.calendar import Calendar
 from bot.ladder.refusal import Refusal
 
@@ -12,10 +12,17 @@ HEADER = "match_id,played_at,player,team,place,score\n"
 TODAY = date(2025, 6, 1).toordinal()
 
 
-def read(text, *, zone=UTC, score_order="high", dates=None):
+def read(text, *, zone=UTC, score_order="high", dates=None, columns=""):
     data = text if isinstance(text, bytes) else text.encode()
     calendar = Calendar(zone, "quarterly")
-    return read_results(data, calendar=calendar, score_order=score_order, today=TODAY, dates=dates)
+    return read_results(
+        data,
+        calendar=calendar,
+        score_order=score_order,
+        today=TODAY,
+        dates=dates,
+        columns=parse_columns(columns),
+    )
 
 
 def sides(text, **options):

@@ -45,7 +45,7 @@ SAVED = {
 
 @pytest.mark.parametrize("way", SAVED)
 def test_a_file_reads_the_same_however_it_was_saved(way):
-    assert read(SAVED[way]) == EXPECTED
+    assert read(SAVED[way])._replace(ignored=()) == EXPECTED
 
 
 @pytest.mark.parametrize(("order", "places"), [("high", [1, 3, 1]), ("low", [2, 1, 2])])
