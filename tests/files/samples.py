@@ -33,3 +33,18 @@ def refusal(text, **options):
     with pytest.raises(Refusal) as caught:
         read(text, **options)
     return str(caught.value)
+
+
+def games(text, **options):
+    """Each match as text such as "Ann+Bob 1 (3), Cy 2 (1)": names, place and score."""
+    found = read(text, **options)
+    return [
+        ", ".join(
+            "+".join(found.people[player].name for player in side.players)
+            + f" {side.place}"
+            + ("" if side.score is None else f" ({side.score:g})")
+            + " forfeit" * side.forfeit
+            for side in result.match.sides
+        )
+        for result in found.results
+    ]
