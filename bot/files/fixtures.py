@@ -200,7 +200,9 @@ class _Rows:
             found = [side for side, names in enumerate(who) if names and self._is_side(text, names)]
             title = text.removeprefix("team").removeprefix("player").strip()
             title = title.removeprefix("p") if title[1:].isdecimal() else title
-            if not found and title in self._called:
+            # Among four players, "Team 1" or "1" may well mean the first two.
+            is_clear = len(who) == 2 or text.startswith("p") or len(text) == len(title) > 2
+            if not found and is_clear and title in self._called:
                 found = [self._called[title]]
             if len(found) == 1:
                 return [1 if side == found[0] else 2 for side in range(len(who))]

@@ -162,11 +162,14 @@ class _Header:
                 if title.is_ranked and title.words[0] not in ("winner", "loser"):
                     self.titles[at] = title._replace(is_ranked=False)
         numbered, ranked = self._numbers(is_ranked=False), self._numbers(is_ranked=True)
-        if len(numbered) > 1 and (len(ranked) < 2 or ranked == [1, LAST]):
+        is_by_rank = len(ranked) > 1 and (ranked != [1, LAST] or self._holding("score", 1, is_ranked=True))
+        if len(numbered) > 1 and not is_by_rank:
             return "sides"
         if len(ranked) > 1 and ranked[0] == 1:
             return "ranked"
-        if {"player", "rating"} <= has:
+        if "rating" in has and has & {"player", "team"}:
+            if "player" not in has:
+                self.titles |= dict.fromkeys(self._holding("team"), Title("player"))
             return "ratings"
         raise self._unknown(f"the header has no column for {_missing(has, numbered, ranked)}")
 
@@ -212,9 +215,15 @@ class _Header:
         # Beside players, a team is only what they were called, or the club that they played as.
         names = self._holding("names", number, is_ranked=is_ranked)
         names = names or self._holding("team", number, is_ranked=is_ranked)
-        spelt_out = [at for at in names if "name" in self.titles[at].words]
-        if len(names) == 2 and len(spelt_out) == 1:
-            names = spelt_out
+        # "Player 1" and "Player 1 username" are one person, not teammates.
+        people = {
+            at: tuple(w for w in self.titles[at].words if w not in ("name", "username")) for at in names
+        }
+        best = {
+            people[at]: self.titles[at]
+            for at in sorted(names, key=lambda at: "name" in self.titles[at].words)
+        }
+        names = [at for at in names if self.titles[at] == best[people[at]]]
         score = self._best(self._holding("score", number, is_ranked=is_ranked), "one side's score")
         words = frozenset(word for at in names for word in self.titles[at].words[:2])
         return SideColumns([*map(self._key, names)], None if score is None else self._key(score), words)

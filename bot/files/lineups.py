@@ -27,9 +27,10 @@ def find_lineups(
         if not (example := next((name for name in parts if len(parts[name]) > 1), None)):
             continue
         if separator is _COMMA:
-            is_team = (not has_split and (split or (is_usual and says_team))) or _change_places(
-                parts.values()
-            )
+            # "Lee, Al" has two parts, so three are a team, if such cells are the rule.
+            is_list = says_team or _mostly([len(each) > 2 for each in parts.values()])
+            is_told = not has_split and bool(split or (is_usual and is_list))
+            is_team = is_told or _change_places(parts.values())
         else:
             is_team = bool(split) or is_usual or _change_partners(parts.values())
         if is_team:
@@ -57,7 +58,7 @@ def _change_places(cells: Iterable[tuple[str, ...]]) -> bool:
     """As above; but families share a surname, so a name has to be met alone, or both first and last."""
     distinct = {tuple(map(folded, parts)) for parts in cells}
     both = {names[0] for names in distinct} & {names[-1] for names in distinct}
-    return _mostly([len(names) > 2 or not both.isdisjoint(names) for names in distinct if len(names) > 1])
+    return _mostly([not both.isdisjoint(names) for names in distinct if len(names) > 1])
 
 
 def _mostly(signs: list[bool]) -> bool:

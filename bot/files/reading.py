@@ -53,7 +53,12 @@ def read_results(
     else:
         text = decode(data)
         if _JSON.match(text):
-            return read_json(text, score_order, DateReader((), calendar.zone, today, dates).read, columns)
+            return read_json(
+                text,
+                score_order,
+                lambda raw: DateReader([raw], calendar.zone, today, dates).read(raw),
+                columns,
+            )
         line, delimiter = find_header(text, partial(likeness, columns=columns))
         rows = rows_from(text, line, delimiter)
         del text

@@ -86,4 +86,6 @@ def _plain(raw: str) -> str:
 def _sets(text: str) -> list[tuple[float, float]]:
     if len(text) > 200 or not _BETWEEN_SETS.fullmatch(_SET.sub("", text)):
         return []
-    return [(float(a), float(b)) for a, b in _SET.findall(text)]
+    sets = [(float(a), float(b)) for a, b in _SET.findall(text)]
+    # No set is drawn, so 1-1 4-3 is something else, such as penalties.
+    return [] if len(sets) > 1 and any(a == b != 0 for a, b in sets) else sets

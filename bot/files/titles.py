@@ -46,7 +46,7 @@ _NAMED = {
 # These have no customary order, so the header's own is taken.
 COLOURS = ("red", "blue", "orange", "yellow", "green")
 _INDEXES = {"a": 1, "b": 2, "c": 3, "d": 4, "one": 1, "two": 2, "three": 3, "four": 4}
-_SCORES = {"score", "scores", "points", "pts", "goals", "games", "sets", "frames", "legs"}
+_SCORES = {"score", "scores", "points", "pts", "goals", "games", "sets", "frames", "legs", "wins"}
 _TEAMS = {"team", "side", "t", "pair"}
 _PLAYERS = {"player", "players", "p", "partner", "teammate", "offense", "defense", "attack", "defence"}
 _FILLERS = {"name", "names", "username", "s", "the", "of", "who", "place", "match", "game", "final"}
