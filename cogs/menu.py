@@ -13,6 +13,8 @@ from cogs import (
     daily_post,
     events,
     explain,
+    exporting,
+    importing,
     leaderboard,
     match,
     me,
@@ -46,7 +48,7 @@ COMMANDS: list[app_commands.Command[Any, ..., None] | app_commands.Group] = [
     groups.ladder,
 ]
 # Importing these adds their subcommands to the groups.
-SUBCOMMANDS = (pending, match, player, me, settings, events, compare)
+SUBCOMMANDS = (pending, match, player, me, settings, events, compare, importing, exporting)
 
 
 def setup(client: Topseed) -> None:
@@ -56,6 +58,7 @@ def setup(client: Topseed) -> None:
     client.event(on_interaction)
     client.tree.error(_not_dispatched)
     client.jobs += [daily_post.post_due, reminders.chase, audit.mirror, me.send_warnings, me.note_servers]
+    client.jobs.append(importing.expire)
 
 
 async def _not_dispatched(interaction: discord.Interaction, error: app_commands.AppCommandError) -> None:

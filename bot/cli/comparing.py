@@ -7,7 +7,7 @@ import typer
 
 from bot.charts.worker import render
 from bot.cli.progress import tracked
-from bot.cli.rating import read_history, settings_from, stop_collecting, writing
+from bot.cli.rating import read_file, settings_from, stop_collecting, with_starts, writing
 from bot.files.dates import DateOrder
 from bot.ladder.comparison import COIN_LOSS, Comparison, Contest, Lead
 from bot.ladder.refusal import Refusal
@@ -15,15 +15,18 @@ from bot.ladder.rulebook import Rulebook
 from bot.services import comparing
 
 
-def compare(file: Path, changes: list[str], dates: DateOrder | None, chart: Path | None) -> None:
+def compare(
+    file: Path, changes: list[str], dates: DateOrder | None, columns: str | None, chart: Path | None
+) -> None:
     stop_collecting()
     if chart and chart.suffix.lower() != ".png":
         raise Refusal("The chart is a PNG picture. Give --chart a name that ends in .png.")
     rules = Rulebook(settings_from(changes))
-    matches = [
-        result.match for result in read_history(file, rules, dates).results if not result.match.abandoned
-    ]
-    contest = Contest(rules, len(matches))
+    history = read_file(file, rules, dates, columns)
+    if not history.results:
+        raise Refusal(f"{file} has only ratings. A comparison needs matches to predict.")
+    matches = [result.match for result in history.results if not result.match.abandoned]
+    contest = Contest(with_starts(rules, history), len(matches))
     contest.play(tracked("Comparing", matches))
     comparison = contest.result()
     typer.echo(_report(comparison, rules.settings.system))

@@ -30,6 +30,9 @@ DateOrder = Annotated[
     Literal["day-first", "month-first"] | None,
     typer.Option(help="For a file whose dates could be read either way."),
 ]
+Columns = Annotated[
+    str | None, typer.Option(help='What columns hold, like "Sieger=winner, Verlierer=loser".', metavar="TEXT")
+]
 Output = Annotated[Literal["table", "csv", "json"], typer.Option("--format")]
 
 
@@ -60,13 +63,14 @@ def demo(
     ] = None,
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,
     dates: DateOrder = None,
+    columns: Columns = None,
 ) -> None:
     """Try the bot in a simulated server in your browser, with no token."""
     if find_spec("simcord") is None:
         raise Refusal('The demo needs its extra. In Topseed\'s folder, run: pip install ".[demo]"')
     from bot.demo import running
 
-    running.run(file, dates, port, browser=not no_browser)
+    running.run(file, dates, columns, port, browser=not no_browser)
 
 
 @cli.command()
@@ -77,6 +81,7 @@ def rate(
     as_of: Annotated[str | None, typer.Option(help="Default: the last match's day.", metavar="DATE")] = None,
     output: Output = "table",
     dates: DateOrder = None,
+    columns: Columns = None,
     predictions: Annotated[
         Path | None, typer.Option(help="Also write each match's odds beforehand, as CSV.", metavar="OUT")
     ] = None,
@@ -84,7 +89,7 @@ def rate(
     """Print the standings of a results file, with no database."""
     from bot.cli import rating
 
-    rating.rate(file, changes or [], scope, as_of, output, dates, predictions)
+    rating.rate(file, changes or [], scope, as_of, output, dates, columns, predictions)
 
 
 @cli.command()
@@ -92,6 +97,7 @@ def compare(
     file: File,
     changes: Changes = None,
     dates: DateOrder = None,
+    columns: Columns = None,
     chart: Annotated[
         Path | None, typer.Option(help="Also draw how true each system's odds were.", metavar="OUT.png")
     ] = None,
@@ -99,32 +105,60 @@ def compare(
     """Show which rating system predicts a results file best."""
     from bot.cli import comparing
 
-    comparing.compare(file, changes or [], dates, chart)
+    comparing.compare(file, changes or [], dates, columns, chart)
 
 
 @cli.command("import")
 def import_(
-    file: File,
     guild: Guild,
+    file: Annotated[
+        Path | None, typer.Argument(help="A results file or an archive.", show_default=False)
+    ] = None,
     ladder: LadderName = None,
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
     dates: DateOrder = None,
+    columns: Columns = None,
+    players: Annotated[
+        str, typer.Option(help='Members\' ids for names, like "Bob=1234, Ann=5678".', metavar="TEXT")
+    ] = "",
+    event: Annotated[
+        str | None, typer.Option(help="An event, or a value from 8 to 32, for all matches.", metavar="NAME")
+    ] = None,
+    undo: Annotated[
+        str | None, typer.Option(help="Take an import back: its number, or last.", metavar="IMPORT")
+    ] = None,
     config: ConfigFile = None,
 ) -> None:
     """Add a file's matches to a ladder, creating it if need be."""
-    from bot.cli import stored
+    from bot.cli import importing, stored
+    from bot.files.results import Person
+    from bot.services.import_people import parse_players
+    from bot.services.intake import Request
 
-    stored.using(
-        config, lambda app: stored.import_file(app, file, guild, ladder, dates, ask=not yes), create=True
-    )
+    if undo and not file:
+        stored.using(config, lambda app: importing.undo(app, guild, ladder, undo, ask=not yes))
+    elif file and not undo:
+        members = {name: Person(name, member) for name, member in parse_players(players).items()}
+        request = Request(file.name, ladder, dates, columns, event, members)
+        stored.using(
+            config, lambda app: importing.import_file(app, file, guild, request, ask=not yes), create=True
+        )
+    else:
+        raise Refusal("Give either a file to import, or --undo with an import's number or last.")
 
 
 @cli.command()
-def export(guild: Guild, ladder: LadderName = None, config: ConfigFile = None) -> None:
-    """Print a ladder's confirmed matches as a results file."""
+def export(
+    guild: Guild,
+    ladder: LadderName = None,
+    what: Annotated[Literal["matches", "standings", "archive"], typer.Option("--format")] = "matches",
+    scope: Annotated[Scope, typer.Option(help="Of the standings.")] = "lifetime",
+    config: ConfigFile = None,
+) -> None:
+    """Print a ladder's confirmed matches or standings as CSV, or all of it as a JSON archive."""
     from bot.cli import stored
 
-    stored.using(config, lambda app: stored.export(app, guild, ladder))
+    stored.using(config, lambda app: stored.export(app, guild, ladder, what, scope))
 
 
 @cli.command()

@@ -6,15 +6,19 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from bot.cli.progress import progress_bar, tracked
+from bot.files.archive_zip import unzipped
 from bot.files.dates import DateOrder
-from bot.files.reading import MAX_BYTES, read_results
+from bot.files.problems import SHOWN, AmbiguousDates, BadRows, UnknownColumns
+from bot.files.reading import MAX_BYTES, parse_columns, read_results
 from bot.files.results import Results
 from bot.files.standings import Format, write_standings
-from bot.ladder.board import standings_after
+from bot.ladder.board import Standings, Vantage, standings, standings_after
 from bot.ladder.calendar import ALWAYS, Scope
+from bot.ladder.figures import Figures
 from bot.ladder.matches import Player
 from bot.ladder.refusal import Refusal
 from bot.ladder.replay import Replay
@@ -44,26 +48,63 @@ def settings_from(changes: list[str]) -> Settings:
     return settings
 
 
-def read_file(file: Path, rules: Rulebook, dates: DateOrder | None) -> Results:
+def file_bytes(file: Path) -> bytes:
     try:
         if file.stat().st_size > MAX_BYTES:
             raise Refusal(f"{file} is larger than {MAX_BYTES // 10**6} MB. Split it into several files.")
-        data = file.read_bytes()
+        return file.read_bytes()
     except OSError as error:
         raise Refusal(f"Cannot read {file}: {error.strerror}.") from None
-    calendar = rules.calendar
-    with progress_bar("Reading", None if len(data) > _BIG_FILE else 0):
-        today = calendar.day(time.time())
-        return read_results(
-            data, calendar=calendar, score_order=rules.settings.score_order, today=today, dates=dates
+
+
+@contextmanager
+def reading(size: int) -> Iterator[None]:
+    """Shows progress, and puts the reader's refusals in the command line's terms."""
+    try:
+        with progress_bar("Reading", None if size > _BIG_FILE else 0):
+            yield
+    except UnknownColumns as refusal:
+        hint = 'To say what a column holds, add for instance --columns "Sieger=winner, Verlierer=loser".'
+        raise Refusal(f"{refusal}\n{hint}") from None
+    except AmbiguousDates as refusal:
+        raise Refusal(f"{refusal}\nAdd --dates day-first or --dates month-first.") from None
+    except BadRows as refusal:
+        rest = [f"{number}: {cause}" for number, cause in refusal.rows[SHOWN:]]
+        raise Refusal("\n".join([str(refusal), *rest])) from None
+
+
+def read_file(file: Path, rules: Rulebook, dates: DateOrder | None, columns: str | None = None) -> Results:
+    data, calendar = unzipped(file_bytes(file), MAX_BYTES), rules.calendar
+    with reading(len(data)):
+        results = read_results(
+            data,
+            calendar=calendar,
+            score_order=rules.settings.score_order,
+            today=calendar.day(time.time()),
+            dates=dates,
+            columns=parse_columns(columns) if columns else {},
         )
-
-
-def read_history(file: Path, rules: Rulebook, dates: DateOrder | None) -> Results:
-    history = read_file(file, rules, dates)
-    if not history.results:
+    if not results.results and not results.starts:
         raise Refusal(f"{file} has no matches.")
-    return history
+    return results
+
+
+def with_starts(rules: Rulebook, results: Results) -> Rulebook:
+    figures = Figures(rules.settings)
+    return replace(
+        rules, starts={index: figures.unscaled(rating) for index, rating in results.starts.items()}
+    )
+
+
+def _newcomers(replay: Replay, names: dict[Player, str], day: int) -> tuple[Vantage, Standings]:
+    """The order of a file that has only ratings."""
+    for player in replay.rules.starts:
+        replay.adjust(replay.rules.calendar.instant(day), player, 0)
+    vantage = Vantage(replay, replay.scopes[0], day)
+    careers = (
+        (each, names[each], replay.career(each)._replace(last_played=day)) for each in replay.rules.starts
+    )
+    return vantage, standings(vantage, careers)
 
 
 @contextmanager
@@ -83,19 +124,19 @@ def rate(
     as_of: str | None,
     output: Format,
     dates: DateOrder | None,
+    columns: str | None,
     predictions: Path | None,
 ) -> None:
     stop_collecting()
     rules = Rulebook(settings_from(changes))
     if scope not in rules.settings.scopes:
         raise Refusal("With seasons off there is no season scope. Choose lifetime or year.")
-    people, results = read_history(file, rules, dates)
+    history = read_file(file, rules, dates, columns)
+    people, results, rules = history.people, history.results, with_starts(rules, history)
     today = rules.calendar.day(time.time())
-    day = (
-        rules.calendar.day(results[-1].match.at)
-        if as_of is None
-        else typed_day(as_of, today, ALWAYS.last - 400)
-    )
+    day = rules.calendar.day(results[-1].match.at) if results else today
+    if as_of is not None:
+        day = typed_day(as_of, today, ALWAYS.last - 400)
     if predictions:
         from bot.files.predictions import write_predictions
 
@@ -103,4 +144,6 @@ def rate(
             write_predictions(out, rules, tracked("Predicting", results))
     names: dict[Player, str] = {index: person.name for index, person in enumerate(people)}
     matches = tracked("Rating", [result.match for result in results])
-    write_standings(sys.stdout, *standings_after(Replay(rules, (scope,)), matches, names, day), output)
+    replay = Replay(rules, (scope,))
+    board = standings_after(replay, matches, names, day) if results else _newcomers(replay, names, day)
+    write_standings(sys.stdout, *board, output)

@@ -19,10 +19,12 @@ from bot.files.results import Results
 from bot.ladder.refusal import Refusal
 
 
-def run(file: Path | None, dates: DateOrder | None, port: int | None, *, browser: bool) -> None:
-    results = read_file(file, RULES, dates) if file else None
-    if results and not results.results:
-        raise Refusal(f"{file} has no matches.")
+def run(
+    file: Path | None, dates: DateOrder | None, columns: str | None, port: int | None, *, browser: bool
+) -> None:
+    results = read_file(file, RULES, dates, columns) if file else None
+    if results and len(results.people) < 2:
+        raise Refusal(f"The demo needs two players, and {file} has one.")
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     with suppress(KeyboardInterrupt, asyncio.CancelledError):
         asyncio.run(_serve(results, port, browser))

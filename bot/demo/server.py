@@ -42,8 +42,8 @@ class DemoServer:
     def __init__(self, database: Path, results: Results | None) -> None:
         """Without results, it has the generated season, whose players play on as days pass."""
         self._is_generated = results is None
-        self._people, self._history = results or season.history()
-        self._now = self._history[-1].match.at
+        self._people, self._history, self._starts, *_ = results or season.history()
+        self._now = self._history[-1].match.at if self._history else int(discord.utils.utcnow().timestamp())
         self.client = DemoClient(database, lambda: self._now, self._pass_night)
         self.env = simcord.Env(self.client, settle_timeout=_LONGEST_COMMAND_SECONDS)
         backend = self.env.backend
@@ -71,7 +71,7 @@ class DemoServer:
 
     def _most_recent(self) -> list[int]:
         players = dict.fromkeys(each for result in reversed(self._history) for each in result.match.players)
-        return [index for index in players if isinstance(index, int)][:_MEMBERS]
+        return [index for index in players or self._starts if isinstance(index, int)][:_MEMBERS]
 
     async def fill(self, progress: Progress | None = None) -> None:
         """Loads the history, and sets the channel up for a visitor on the day after it."""
@@ -93,7 +93,7 @@ class DemoServer:
     async def _add(self, results: list[Result], progress: Progress | None = None) -> None:
         app = self.client.app
         target = await importing.target(app, self.guild.id, ladders.DEFAULT_NAME)
-        plan = await importing.plan(app, target, Results(self._people, results))
+        plan = await importing.plan(app, target, Results(self._people, results, self._starts))
         await importing.carry_out(app, plan, "demo", progress)
 
     async def _close_day(self) -> None:

@@ -15,7 +15,7 @@ from bot.services.ladders import Ladder
 from bot.services.replaying import career_of
 from bot.services.roster import token_of
 from db import audit as audit_rows
-from db import erasure, history, matches, merges, players, responses
+from db import erasure, history, matches, merges, players, responses, uploads
 from db import ladders as ladder_rows
 from db.connection import Session
 from db.matches import START
@@ -97,7 +97,8 @@ async def _export(tx: Session, ladder: Ladder, me: PlayerRow) -> dict[str, Any]:
 
 async def forget(app: App, actor: Actor, *, everywhere: bool) -> int:
     """Erase a member's name and id, and return from how many ladders. Their games stay, under a number."""
-    async with app.db.read() as tx:
+    async with app.db.write() as tx:
+        await uploads.forget(tx, actor.guild_id, actor.id, everywhere=everywhere)
         ladder_ids = await erasure.ladders_of(tx, actor.id, None if everywhere else actor.guild_id)
     for ladder_id in ladder_ids:
         async with app.db.write() as tx:

@@ -2,6 +2,7 @@
 
 from bot.ladder.figures import Figures
 from bot.services.audit import Trail, details
+from bot.services.import_summary import amount
 from cogs.kit import text
 from cogs.views.matches import described, headline
 from cogs.views.settings import setting_value
@@ -52,7 +53,11 @@ def _what(trail: Trail, row: AuditRow) -> str:
                 else f"removed the event {name}"
             )
         case "import":
-            return f"imported {text.count(detail['matches'], 'match', 'matches')}"
+            what = amount(detail["matches"], detail.get("starts", 0))
+            source = " from an archive" if detail.get("archive") else ""
+            return f"imported {what}{source}{', their own among them' if detail.get('own') else ''}"
+        case "unimport":
+            return f"undid an import of {amount(detail['matches'], detail.get('starts', 0))}"
         case "adjust":
             return f"adjusted {subject} by {figures.difference(detail['points'])}, as #{row.number}"
         case "start":

@@ -88,11 +88,40 @@ CREATE TABLE imports (
     ladder_id INTEGER NOT NULL REFERENCES ladders ON DELETE CASCADE,
     state TEXT NOT NULL CHECK (state IN ('staged', 'live', 'dead')),
     source TEXT NOT NULL,
+    -- The zone in which the file's dates were read; NULL if it had none.
+    timezone TEXT,
     first_number INTEGER NOT NULL,
     matches INTEGER NOT NULL,
     created_at INTEGER NOT NULL
 ) STRICT;
 CREATE INDEX imports_by_ladder ON imports (ladder_id);
+
+-- Players whom an import added. Once it is undone, each stays only while something else needs them.
+CREATE TABLE imported_players (
+    ladder_id INTEGER NOT NULL REFERENCES ladders ON DELETE CASCADE,
+    player_id INTEGER PRIMARY KEY REFERENCES players ON DELETE CASCADE,
+    import_id INTEGER REFERENCES imports ON DELETE SET NULL
+) STRICT;
+CREATE INDEX imported_players_by_ladder ON imported_players (ladder_id);
+
+CREATE TABLE imported_starts (
+    ladder_id INTEGER NOT NULL REFERENCES ladders ON DELETE CASCADE,
+    import_id INTEGER NOT NULL,
+    player_id INTEGER NOT NULL,
+    rating REAL NOT NULL,
+    replaced REAL,
+    PRIMARY KEY (ladder_id, player_id, import_id)
+) STRICT, WITHOUT ROWID;
+
+-- A file between its preview and Apply. It is a server's, as its ladder may have yet to be created.
+CREATE TABLE uploads (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    guild_id INTEGER NOT NULL,
+    author_id INTEGER NOT NULL,
+    created_at INTEGER NOT NULL,
+    request TEXT NOT NULL,
+    data BLOB NOT NULL
+) STRICT;
 
 -- The log. Entries apply in the order of (played_at, number).
 CREATE TABLE matches (

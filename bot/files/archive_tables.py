@@ -1,0 +1,156 @@
+"""The tables of an archive, and what each column may hold. To add one: a class, and a line in `TABLES`."""
+
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import Annotated, Any, Literal, NamedTuple
+
+from pydantic import Field
+
+from bot.ladder.calendar import ALWAYS
+from bot.ladder.matches import MAX_PLAYERS, MAX_SCORE
+from bot.ladder.settings import Mode
+
+# A column that is annotated with a table's name holds ids of its rows, which change when it is restored.
+PlayerId = Annotated[int, "players"]
+OptionalPlayerId = Annotated[int | None, "players"]
+OptionalImportId = Annotated[int | None, "imports"]
+
+Whole = Annotated[int, Field(ge=0, le=10**12)]
+Number = Annotated[int, Field(ge=1, le=10**12)]
+Snowflake = Annotated[int, Field(ge=1, lt=2**63)]
+Flag = Annotated[int, Field(ge=0, le=1)]
+Day = Annotated[int, Field(ge=ALWAYS.first, le=ALWAYS.last)]
+# From the year 999 to the year 9000.
+Time = Annotated[int, Field(ge=-30_640_000_000, le=221_850_000_000)]
+Points = Annotated[float, Field(ge=-1e8, le=1e8)]
+Score = Annotated[float, Field(ge=-MAX_SCORE, le=MAX_SCORE)]
+EventValue = Annotated[float, Field(ge=8, le=32)]
+Name = Annotated[str, Field(min_length=1, max_length=100)]
+Text = Annotated[str, Field(max_length=6000)]
+Status = Literal["pending", "disputed", "confirmed", "cancelled", "voided"]
+
+
+class Player(NamedTuple):
+    id: PlayerId
+    discord_id: Snowflake | None
+    name: Name
+    merged_into: OptionalPlayerId
+    returned: Flag
+    start_rating: Points | None
+    suspended_until: Time | None
+
+
+class Season(NamedTuple):
+    first_day: Day
+    last_day: Day
+
+
+class Event(NamedTuple):
+    name: Name
+    value: EventValue
+
+
+class Leave(NamedTuple):
+    player_id: PlayerId
+    first_day: Day
+    last_day: Day
+
+
+class Import(NamedTuple):
+    id: Annotated[int, "imports"]
+    source: Text
+    timezone: Name | None
+    first_number: Number
+    matches: Whole
+    created_at: Time
+
+
+class ImportedPlayer(NamedTuple):
+    player_id: PlayerId
+    import_id: OptionalImportId
+
+
+class ImportedStart(NamedTuple):
+    import_id: Annotated[int, "imports"]
+    player_id: PlayerId
+    rating: Points
+    replaced: Points | None
+
+
+class Match(NamedTuple):
+    number: Number
+    played_at: Time
+    status: Status
+    abandoned: Flag
+    event: Text | None
+    event_value: EventValue | None
+    mode: Mode | None
+    target: Whole | None
+    import_id: OptionalImportId
+    origin: Annotated[int, Field(ge=-(2**63), lt=2**63)] | None
+    reporter_id: OptionalPlayerId
+    reported_at: Time | None
+    decider_id: OptionalPlayerId
+    points: Points | None
+
+
+class Seat(NamedTuple):
+    number: Number
+    seat: Annotated[int, Field(ge=0, lt=MAX_PLAYERS)]
+    side: Whole
+    player_id: PlayerId
+    place: Whole
+    score: Score | None
+    forfeit: Flag
+    kills: Whole | None
+    deaths: Whole | None
+
+
+class Response(NamedTuple):
+    number: Number
+    player_id: PlayerId
+    agrees: Flag
+    reason: Text | None
+
+
+class Audit(NamedTuple):
+    at: Time
+    actor_id: OptionalPlayerId
+    action: Name
+    number: Number | None
+    subject_id: OptionalPlayerId
+    detail: str
+    reason: Text | None
+
+
+class Table(NamedTuple):
+    row: Any
+    order: str
+    # The values that a restored row has in columns which are not archived.
+    fixed: Mapping[str, object] = MappingProxyType({})
+
+
+# In the order in which they are restored.
+TABLES = {
+    # Consent to direct messages is for each member to give again.
+    "players": Table(Player, "id", {"revision": 0, "warning_due_at": None}),
+    "seasons": Table(Season, "first_day"),
+    "events": Table(Event, "name"),
+    "leave": Table(Leave, "player_id, first_day"),
+    "imports": Table(Import, "id", {"state": "live"}),
+    "imported_players": Table(ImportedPlayer, "player_id"),
+    "imported_starts": Table(ImportedStart, "import_id, player_id"),
+    "matches": Table(Match, "number", {"reminded": 1}),
+    "seats": Table(Seat, "number, seat"),
+    "responses": Table(Response, "number, player_id"),
+    "audit": Table(Audit, "id", {"id": None, "unsent": 0}),
+}
+
+LEFT_OUT = {
+    "erased": "Its codes mean nothing without this installation's secret.",
+    "cards": "The messages carry the old ladder's buttons.",
+    "proposals": "So do these.",
+    "posts": "The new ladder has posted nothing.",
+    "notices": "Its managers may be others.",
+    "generations": "It is derived from the log.",
+}
