@@ -36,6 +36,7 @@ class Player(NamedTuple):
     name: Name
     merged_into: OptionalPlayerId
     returned: Flag
+    is_erased: Flag
     start_rating: Points | None
     suspended_until: Time | None
 
@@ -140,7 +141,8 @@ TABLES = {
     "imports": Table(Import, "id", {"state": "live"}),
     "imported_players": Table(ImportedPlayer, "player_id"),
     "imported_starts": Table(ImportedStart, "import_id, player_id"),
-    "matches": Table(Match, "number", {"reminded": 1}),
+    # A waiting report has no card to be disputed on any more, so it is left to the moderators.
+    "matches": Table(Match, "number", {"reminded": 1, "counts_at": None}),
     "seats": Table(Seat, "number, seat"),
     "responses": Table(Response, "number, player_id"),
     "audit": Table(Audit, "id", {"id": None, "unsent": 0}),

@@ -50,7 +50,7 @@ class _Detail(BaseModel):
     model_config = ConfigDict(extra="allow")
     __pydantic_extra__: dict[str, _Plain]
 
-    players: Annotated[list[int], Field(min_length=1)] = []
+    players: list[int] = []
     aliases: list[int] = []
     moved: list[Number] = []
     voided: list[tuple[Number, Status, int | None]] = []

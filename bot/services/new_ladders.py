@@ -23,9 +23,7 @@ async def require_room(app: App, tx: Session, guild_id: int, name: str) -> None:
 async def out_of_sight(app: App, name: str, settings: Settings) -> AsyncIterator[Ladder]:
     """A ladder that is swept away, unless it is revealed within the block."""
     async with app.db.write() as tx:
-        # The clock must confirm nothing on a ladder that is half filled.
-        waiting = replace(settings, auto_confirm_hours=None)
-        ladder = await ladders.add(app, tx, -1 - secrets.randbits(62), name, waiting, ())
+        ladder = await ladders.add(app, tx, -1 - secrets.randbits(62), name, settings, ())
     try:
         yield ladder
     finally:

@@ -1,0 +1,204 @@
+import io
+import sqlite3
+import zipfile
+from contextlib import closing
+
+import pytest
+
+from bot.services import importing, ladders, uploads
+from tests.server import labels, words
+
+DATED = """Date,Winner,Loser,Score,Venue
+2025-11-03,Ann,Ben,3-1,Pub
+2025-11-04,Ann,Cy,3-0,Pub
+2026-01-20,Ben,Cy,3-2,Pub
+"""
+UNDATED = "Winner,Loser\nAnn,Ben\nAnn,Ben\nBen,Cy\n"
+
+
+async def offer(server, content, name="results.csv", **options):
+    data = content.encode() if isinstance(content, str) else content
+    return await server.run(server.boss, "ladder import", file=(name, data), **options)
+
+
+async def bring(server, content, **options):
+    preview = await offer(server, content, **options)
+    assert "Apply" in labels(preview), words(preview)
+    answer = await server.press(server.boss, preview, "Apply")
+    assert "Added" in words(preview), words(answer)
+    return preview
+
+
+async def undo(server, which="last"):
+    preview = await server.run(server.boss, "ladder import", undo=which)
+    shown = words(preview)
+    await server.press(server.boss, preview, "Undo")
+    assert "is undone" in words(preview)
+    return shown
+
+
+async def link(server, guest, member):
+    preview = await server.run(server.mod, "player link", guest=guest, member=member)
+    await server.press(server.mod, preview, "Apply")
+    assert "Applied" in words(preview)
+
+
+async def games(server):
+    return {name: row.form.games for name, row in (await server.standings("lifetime")).items()}
+
+
+def column(server, sql):
+    with closing(sqlite3.connect(server.path)) as connection:
+        return [row[0] for row in connection.execute(sql)]
+
+
+async def test_a_preview_changes_nothing_and_apply_outlives_a_restart(server):
+    preview = await offer(server, DATED, players=f"ben={server.bob.mention}")
+    shown = words(preview)
+    for part in (
+        "new ladder, main",
+        "3 matches from 2025-11-03 to 2026-01-20",
+        "Venue",
+        "Ben → Bob",
+        "Ann, Cy",
+    ):
+        assert part in shown
+    assert preview.response.ephemeral
+    assert await ladders.names(server.app, server.guild.id) == []
+    await server.restart()
+    await server.press(server.boss, preview, "Apply")
+    assert await games(server) == {"Ann": 2, "Bob": 2, "Cy": 2}
+    assert column(server, "SELECT id FROM uploads") == []
+    assert "Boss imported 3 matches" in words(await server.run(server.boss, "audit"))
+    assert "Ann" in words(await server.run(server.alice, "leaderboard", date="2025-11-04"))
+    await server.days_pass()
+    assert server.posts() == []
+    # The name is remembered.
+    await bring(server, DATED + "2026-01-21,Ben,Ann,3-0,Pub\n")
+    assert await games(server) == {"Ann": 3, "Bob": 3, "Cy": 2}
+
+
+@pytest.mark.usefixtures("tiny_chunks")
+async def test_the_top_ten_shown_is_the_one_that_results(server):
+    await server.play(server.alice, server.bob, times=4)
+    await bring(server, "name,rating\nAlice,1700\nZed,900\n")
+    content = (
+        DATED.replace("Ann", "Alice") + "2026-02-02 10:02,Bob,Alice,3-0,Pub\n2026-02-02,Zed,Bob,3-0,Pub\n"
+    )
+    preview = await offer(server, content)
+    shown = words(preview)
+    await server.press(server.boss, preview, "Apply")
+    rows = (await server.standings("lifetime")).values()
+    assert "\n".join(f"`{row.rank:2}` {row.points:.0f} {row.name}" for row in rows) in shown
+    assert max(column(server, "SELECT played_at FROM matches")) == server.app.now()
+
+
+@pytest.mark.parametrize("content", [DATED, UNDATED])
+async def test_the_same_file_adds_nothing_whatever_happened_since(server, content):
+    second = await offer(server, content)
+    await bring(server, content)
+    await server.press(server.boss, second, "Apply")
+    assert "nothing to add" in words(second)
+    await server.correct("match void", match=1)
+    await link(server, "Cy", server.carol)
+    await server.set(timezone="Asia/Tokyo")
+    await server.days_pass(3)
+    assert "nothing to add" in words(await offer(server, content))
+    longer = content + content.splitlines()[-1] + "\n"
+    assert "Added 1 match to" in words(await bring(server, longer))
+    assert (await games(server))["Carol"] == content.count("Cy") + 1
+
+
+async def test_hourly_games_are_known_again_an_hour_away_and_across_a_change_of_clocks(server):
+    content = "Date,Winner,Loser\n" + "".join(f"2025-03-30 0{hour}:30,Ann,Ben\n" for hour in range(6))
+    await bring(server, content)
+    await server.set(timezone="Europe/Berlin")
+    assert "nothing to add" in words(await offer(server, content))
+
+
+async def test_another_evening_without_dates_is_not_taken_for_the_first(server):
+    await bring(server, UNDATED)
+    assert "Added 2 matches" in words(await bring(server, "Winner,Loser\nCy,Ann\nAnn,Ben\n"))
+    assert set(column(server, "SELECT played_at FROM matches")) == {server.app.now()}
+
+
+async def test_questions_and_bad_rows(server):
+    asked = await offer(server, "Date,Winner,Loser\n03/04/2025,Ann,Ben\n")
+    await server.press(server.boss, asked, "Month first")
+    assert "on 2025-03-04" in words(asked)
+    await server.press(server.boss, asked, "Discard")
+    assert "columns option" in words(await offer(server, "Foo,Bar\nAnn,Ben\n"))
+    assert "1 match" in words(await offer(server, "Foo,Bar\nAnn,Ben\n", columns="Foo=winner, Bar=loser"))
+    bad = await offer(server, DATED + "".join(f"2025-13-4{n},Ann,Ben,3-0,\n" for n in range(7)))
+    listing = (await bad.response.attachments[0].read()).decode()
+    assert [line.split(":")[0] for line in listing.splitlines()] == [str(n) for n in range(5, 12)]
+    both = f"Ann={server.bob.mention} Ben={server.bob.mention}"
+    assert "plays themselves" in words(await offer(server, DATED, players=both))
+    assert "Nobody in the file" in words(await offer(server, DATED, players=f"Di={server.bob.mention}"))
+    assert "larger than 10 MB" in words(await offer(server, bytes(uploads.MAX_BYTES + 1)))
+
+
+async def test_a_zip_is_read_up_to_a_size(server, monkeypatch):
+    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("results.csv", DATED)
+    assert "3 matches" in words(await offer(server, packed.getvalue()))
+    assert "damaged" in words(await offer(server, packed.getvalue()[:-30]))
+    monkeypatch.setattr(uploads, "MAX_UNZIPPED", 50)
+    assert "Unzipped, the file is larger" in words(await offer(server, packed.getvalue()))
+
+
+async def test_an_event_values_the_matches_and_a_managers_own_games_are_pointed_out(server):
+    await server.set(system="elo")
+    await server.run(server.boss, "ladder events", name="Cup", value=10)
+    await bring(server, "Winner,Loser\nBoss,Ben\n", event="cup")
+    rows = await server.standings("lifetime")
+    assert rows["Boss"].points - rows["Ben"].points == pytest.approx(10)
+    assert "their own among them" in words(await server.run(server.boss, "audit"))
+
+
+@pytest.mark.usefixtures("tiny_chunks")
+async def test_undo_leaves_the_ladder_as_it_was(server):
+    await server.play(server.alice, server.bob, times=3)
+    before = await server.standings("lifetime")
+    await bring(
+        server,
+        DATED + "2026-01-21,Di,Alice,3-0,\n2026-01-22,Di,Ed,3-0,\n",
+        players=f"Ed={server.dave.mention}",
+    )
+    await server.correct("match edit", match=4, played="2025-01-01")
+    await link(server, "Cy", server.bob)
+    assert "1 match corrected since" in await undo(server)
+    assert await server.standings("lifetime") == before
+    assert not {"Di", "Ed", "Dave"} & {*column(server, "SELECT name FROM players")}
+    assert "undid an import of 5 matches" in words(await server.run(server.boss, "audit"))
+    assert "no import" in await server.refused(server.boss, "ladder import", undo="last")
+
+
+async def test_guests_and_starts_go_with_the_last_import_that_needs_them(server):
+    await bring(server, "name,rating\nAnn,1500\nBen,1300\n")
+    await bring(server, "name,rating\nAnn,1600\n")
+    assert "nothing to add" in words(await offer(server, "name,rating\nAnn,1500\n"))
+    starts = "SELECT name || start_rating FROM players WHERE discord_id IS NULL"
+    await undo(server, "1")
+    assert column(server, starts) == ["Ann1600.0"]
+    await undo(server, "2")
+    assert column(server, starts) == []
+
+
+async def test_a_failed_import_leaves_no_ladder(server, monkeypatch):
+    async def fail(*_):
+        raise importing.Refusal("No")
+
+    monkeypatch.setattr(importing, "commit", fail)
+    await server.press(server.boss, await offer(server, DATED), "Apply")
+    await server.tick()
+    assert column(server, "SELECT name FROM ladders UNION SELECT name FROM players") == []
+
+
+async def test_an_upload_goes_after_a_day_or_with_someone_who_is_forgotten(server):
+    await offer(server, DATED)
+    await server.days_pass(2)
+    assert column(server, "SELECT id FROM uploads") == []
+    preview = await offer(server, DATED)
+    await server.press(server.alice, await server.run(server.alice, "me forget"), "Erase me here")
+    assert "Run /ladder import again" in words(await server.press(server.boss, preview, "Apply"))
