@@ -1,5 +1,8 @@
 import io
 from pathlib import Path
+from random import Random
+
+import pytest
 
 from tests.cli.test_stored import figures
 
@@ -45,3 +48,19 @@ def test_ratings_alone_are_ranked_as_they_are(topseed):
         ("Ann", 1300, 0),
     ]
     assert "only ratings" in topseed("compare ratings.csv").err
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_file_imported_as_it_grows_ends_as_if_imported_once(topseed, seed):
+    random, is_dated = Random(seed), seed % 2
+    header = "Date," * is_dated + "Winner,Loser\n"
+    rows = [
+        f"2025-01-{1 + n // 5:02}," * is_dated + ",".join(random.sample("ABC", 2)) + "\n" for n in range(30)
+    ]
+    for length in (*sorted(random.sample(range(1, 30), 3)), 30, 30):
+        Path("grown.csv").write_text(header + "".join(rows[:length]))
+        assert topseed("import grown.csv --guild 1 --yes").code == 0
+    stored = topseed("standings --guild 1 --format json").json
+    assert {row["player"]: (row["wins"], row["losses"]) for row in stored} == {
+        name: (sum(row[-4] == name for row in rows), sum(row[-2] == name for row in rows)) for name in "ABC"
+    }
