@@ -30,10 +30,20 @@ class LogSection(_Section):
 
 
 @dataclass(frozen=True)
+class WebSection(_Section):
+    # 0 is off, as TOML has no word for nothing.
+    port: int = field(default=0, metadata={"ge": 0, "le": 65535, "strict": True})
+    # Never empty, which would mean every interface.
+    host: str = field(default="127.0.0.1", metadata={"min_length": 1})
+    url: str = field(default="", metadata={"pattern": r"^(https?://[\w.:\[\]-]+(/[\w.~%-]+)*/?)?$"})
+
+
+@dataclass(frozen=True)
 class Config(_Section):
     discord: DiscordSection = DiscordSection()
     database: DatabaseSection = DatabaseSection()
     log: LogSection = LogSection()
+    web: WebSection = WebSection()
 
 
 def load_config(file: Path | None) -> Config:
@@ -51,11 +61,10 @@ def load_config(file: Path | None) -> Config:
         if problem["type"] == "unexpected_keyword_argument":
             hint = "Set the token in DISCORD_TOKEN" if "token" in key.lower() else "See config.example.toml"
             raise Refusal(f"{file}: there is no key {key}. {hint}.") from None
-        why = (
-            "It should be a section, in square brackets"
-            if problem["type"] == "dataclass_type"
-            else problem["msg"]
-        )
+        why = {
+            "dataclass_type": "It should be a section, in square brackets",
+            "string_pattern_mismatch": "It should be an address that begins with https:// or http://",
+        }.get(problem["type"], problem["msg"])
         raise Refusal(f"{file}: {key} is wrong. {why}.") from None
     except OSError as error:
         raise Refusal(f"Cannot read {file}: {error.strerror}.") from None

@@ -73,6 +73,7 @@ class Settings:
     audit_channel: int | None = _option(None, "Channel that gets a copy of /audit", "channel")
     board_channel: int | None = _option(None, "Channel of the daily leaderboard", "channel")
     post_time: str = _option("00:00", "Time of day of the daily leaderboard", "clock")
+    public: bool = _option(False, "Anyone can read the boards and games on the web, with no login")
     closed: bool = _option(False, "Takes no reports and posts nothing; its boards stay readable")
 
     # Stored with the ladder and never set by hand, so that an upgrade changes nobody's rating.
