@@ -13,7 +13,6 @@ from bot.ladder.refusal import Refusal
 from bot.services import boards, roster, trails
 from bot.services.boards import Board
 from bot.services.typed_times import typed_day
-from cogs.kit import text
 from cogs.kit.answering import Interaction, actor_of, answered
 from cogs.kit.buttons import PLAIN, action, is_own_message, pager
 from cogs.kit.options import Short, context, who, with_ladder
@@ -70,8 +69,9 @@ async def board_screen(
     chart = None
     if shown and not page:
         trail = await trails.trail(client.app, board, shown)
-        period = text.scope(ladder.calendar, vantage.scope, vantage.day)
-        chart = RankChart("Rank, day by day", f"{period} · {ladder.name}", *trail) if trail.days else None
+        chart = (
+            RankChart("Rank, day by day", f"{board.title} · {ladder.name}", *trail) if trail.days else None
+        )
     return await with_chart(client, screen, chart)
 
 

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 from pydantic import Field
 
 from bot.ladder.calendar import ALWAYS
+from bot.ladder.divisions import MASTER
 from bot.ladder.matches import MAX_PLAYERS, MAX_SCORE
 from bot.ladder.settings import Mode
 
@@ -44,6 +45,46 @@ class Player(NamedTuple):
 class Season(NamedTuple):
     first_day: Day
     last_day: Day
+
+
+class SeasonName(NamedTuple):
+    first_day: Day
+    name: Name
+
+
+class Final(NamedTuple):
+    scope: Literal["season", "year"]
+    first_day: Day
+    last_day: Day
+    games: Whole
+
+
+class FinalPlace(NamedTuple):
+    scope: Literal["season", "year"]
+    last_day: Day
+    player_id: PlayerId
+    rank: Number
+    previous_rank: Number | None
+    points: Points
+    decay: Whole
+    progress: Annotated[int, Field(ge=0, le=MASTER)]
+    wins: Whole
+    draws: Whole
+    losses: Whole
+    streak: Annotated[int, Field(ge=-(10**12), le=10**12)]
+    peak: Points
+    ranks: Annotated[str, Field(pattern=r"^\[(null, )*([1-9][0-9]{0,8}, )*[1-9][0-9]{0,8}\]$")] | None
+
+
+class FinalAward(NamedTuple):
+    scope: Literal["season", "year"]
+    last_day: Day
+    kind: Literal["steady", "top", "climb", "upset", "games", "streak"]
+    player_id: PlayerId
+    value: Points
+    worst: Number | None
+    best: Number | None
+    number: Number | None
 
 
 class Event(NamedTuple):
@@ -136,6 +177,10 @@ TABLES = {
     # Consent to direct messages is for each member to give again.
     "players": Table(Player, "id", {"revision": 0, "warning_due_at": None}),
     "seasons": Table(Season, "first_day"),
+    "season_names": Table(SeasonName, "first_day"),
+    "finals": Table(Final, "scope, last_day", {"state": "done", "tried_at": None}),
+    "final_places": Table(FinalPlace, "scope, last_day, player_id"),
+    "final_awards": Table(FinalAward, "scope, last_day, kind, player_id"),
     "events": Table(Event, "name"),
     "leave": Table(Leave, "player_id, first_day"),
     "imports": Table(Import, "id", {"state": "live"}),

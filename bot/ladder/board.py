@@ -151,6 +151,14 @@ def standings(vantage: Vantage, careers: Iterable[tuple[Player, str, Career | No
     return Standings(_entries(vantage, careers))
 
 
+def as_ranked(rows: Iterable[Standing]) -> Standings:
+    """Standings whose ranks were settled earlier."""
+    return Standings(
+        ((progress < MASTER, rank), name, player, points, lost, progress, form)
+        for rank, player, name, points, lost, progress, form in rows
+    )
+
+
 def standings_after(
     replay: Replay, matches: Iterable[Match], names: Mapping[Player, str], day: int
 ) -> tuple[Vantage, Standings]:

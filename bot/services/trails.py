@@ -27,6 +27,13 @@ class Trail(NamedTuple):
 async def trail(app: App, board: Board, followed: list[Standing], days: int = CHART_DAYS) -> Trail:
     """Over the days up to a board. Only the closed ones take work, and they are the same all day."""
     ladder, closed, vantage = board.ladder, board.ranking, board.ranking.vantage
+    if board.announced:
+        # Any other player's line would come from the log, which may since have been corrected.
+        kept = board.announced.ranks
+        return _drawn(
+            vantage.day,
+            [RankLine(row.name, kept[row.player][-days:]) for row in followed if row.player in kept],
+        )
     who, is_live = frozenset(row.player for row in followed), vantage.now is not None
     ranks: _Ranks | None = None if is_live else app.trails.get((closed.key, days, who))
     if ranks is None:
@@ -39,9 +46,13 @@ async def trail(app: App, board: Board, followed: list[Standing], days: int = CH
             ranks = (
                 await _closed_ranks(app, tx, ladder, closed, who, days) if closed.vantage.now is None else {}
             )
-    lines = tuple(RankLine(row.name, ranks.get(row.player, ()) + (row.rank,) * is_live) for row in followed)
+    lines = [RankLine(row.name, ranks.get(row.player, ()) + (row.rank,) * is_live) for row in followed]
+    return _drawn(vantage.day, lines)
+
+
+def _drawn(last_day: int, lines: list[RankLine]) -> Trail:
     length = len(lines[0].ranks) if lines else 0
-    return Trail(tuple(range(vantage.day - length + 1, vantage.day + 1)), lines)
+    return Trail(tuple(range(last_day - length + 1, last_day + 1)), tuple(lines))
 
 
 async def _closed_ranks(

@@ -75,14 +75,8 @@ def day(ordinal: int, *, weekday: bool = False) -> str:
 
 
 def scope(calendar: Calendar, which: Scope, on: int) -> str:
-    if which != "season":
-        return "Lifetime" if which == "lifetime" else f"Year {date.fromordinal(on).year}"
-    first, last = map(date.fromordinal, calendar.season(on))
-    if first.year == date.min.year or last.year == date.max.year:
-        return "Season"
-    if first.year != last.year:
-        return f"Season {first:%b %Y}–{last:%b %Y}"
-    return f"Season {first:%b}{f'–{last:%b}' if last.month != first.month else ''} {last.year}"
+    """For footers and charts. Where Discord reads markup, pass it through `plain`."""
+    return calendar.title(which, on)
 
 
 def fitted(lines: list[str], limit: int = DESCRIPTION_LIMIT) -> str:

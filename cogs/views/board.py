@@ -17,10 +17,8 @@ def board_embed(
 ) -> discord.Embed:
     ladder, vantage = board.ladder, board.ranking.vantage
     when = "live" if vantage.now is not None else f"at the end of {text.day(vantage.day, weekday=True)}"
-    is_final = vantage.now is None and vantage.day == vantage.span.last
-    heading = [
-        f"**{text.scope(ladder.calendar, vantage.scope, vantage.day)}** · {'final standings' if is_final else when}"
-    ]
+    is_final = vantage.now is None and vantage.day == board.span.last
+    heading = [f"**{text.plain(board.title)}** · {'final standings' if is_final else when}"]
     if board.standing_in == "no daily board yet":
         heading.append("-# There is no daily board yet, so this is the live one.")
     elif board.standing_in:
@@ -38,9 +36,14 @@ def board_embed(
     footer = [f"Page {page[0] + 1} of {page[1]}"] if page[1] > 1 else []
     if any(row.decay for row in rows):
         footer.append("💤 lost to decay, won back by wins")
-    if any(vantage.read(row.form).provisional for row in rows):
+    if any(_is_provisional(board, row) for row in rows):
         footer.append("? provisional")
     return embed.set_footer(text=" · ".join(footer) or None)
+
+
+def _is_provisional(board: Board, row: Standing) -> bool:
+    reading = board.reading(row)
+    return reading is not None and reading.provisional
 
 
 def _move(board: Board, row: Standing) -> str:
@@ -51,7 +54,7 @@ def _move(board: Board, row: Standing) -> str:
 
 
 def _lines(board: Board, rows: list[Standing], marked: object, *, divided: bool) -> list[str]:
-    figures, vantage = Figures(board.ladder.settings), board.ranking.vantage
+    figures = Figures(board.ladder.settings)
     cells = [(str(row.rank), _move(board, row), figures.rating(row.points)) for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     lines = []
@@ -59,7 +62,7 @@ def _lines(board: Board, rows: list[Standing], marked: object, *, divided: bool)
         is_master = row.progress >= MASTER
         if divided and not is_master and (index == 0 or rows[index - 1].progress >= MASTER):
             lines.append("-# ── not yet Masters ──")
-        provisional = "?" if vantage.read(row.form).provisional else _PAD
+        provisional = "?" if _is_provisional(board, row) else _PAD
         # The name goes last, so that no name can push a column out of line.
         columns = (
             f"{rank.rjust(widths[0], _PAD)} {move.ljust(widths[1], _PAD)} {points.rjust(widths[2], _PAD)}"

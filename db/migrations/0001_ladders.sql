@@ -23,9 +23,13 @@ CREATE TABLE ladders (
     post_due_at INTEGER NOT NULL,
     -- An imported ladder has no channel until it is first used in one.
     was_used INTEGER NOT NULL DEFAULT 0,
+    -- When next to look for a season or year that has ended, and up to which day that has been done.
+    finals_due_at INTEGER NOT NULL DEFAULT 0,
+    settled_day INTEGER,
     UNIQUE (guild_id, name_key)
 ) STRICT;
 CREATE INDEX ladders_due ON ladders (post_due_at);
+CREATE INDEX ladders_finals_due ON ladders (finals_due_at);
 
 -- Seasons whose dates no longer follow the `seasons` setting.
 CREATE TABLE seasons (
@@ -33,6 +37,59 @@ CREATE TABLE seasons (
     first_day INTEGER NOT NULL,
     last_day INTEGER NOT NULL,
     PRIMARY KEY (ladder_id, first_day)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE season_names (
+    ladder_id INTEGER NOT NULL REFERENCES ladders ON DELETE CASCADE,
+    first_day INTEGER NOT NULL,
+    name TEXT NOT NULL,
+    PRIMARY KEY (ladder_id, first_day)
+) STRICT, WITHOUT ROWID;
+
+-- How a season or year ended. Plain figures, which no later change to the log or the rules touches.
+CREATE TABLE finals (
+    ladder_id INTEGER NOT NULL REFERENCES ladders ON DELETE CASCADE,
+    scope TEXT NOT NULL CHECK (scope IN ('season', 'year')),
+    first_day INTEGER NOT NULL,
+    last_day INTEGER NOT NULL,
+    games INTEGER NOT NULL,
+    -- Of its announcement. `tried_at` is set first, so one whose fate is unknown is never simply sent again.
+    state TEXT NOT NULL CHECK (state IN ('due', 'done')),
+    tried_at INTEGER,
+    PRIMARY KEY (ladder_id, scope, last_day)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE final_places (
+    ladder_id INTEGER NOT NULL REFERENCES ladders ON DELETE CASCADE,
+    scope TEXT NOT NULL,
+    last_day INTEGER NOT NULL,
+    player_id INTEGER NOT NULL,
+    rank INTEGER NOT NULL,
+    previous_rank INTEGER,
+    points REAL NOT NULL,
+    decay INTEGER NOT NULL,
+    progress INTEGER NOT NULL,
+    wins INTEGER NOT NULL,
+    draws INTEGER NOT NULL,
+    losses INTEGER NOT NULL,
+    streak INTEGER NOT NULL,
+    peak REAL NOT NULL,
+    ranks TEXT,
+    PRIMARY KEY (ladder_id, scope, last_day, player_id)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX final_places_by_player ON final_places (player_id);
+
+CREATE TABLE final_awards (
+    ladder_id INTEGER NOT NULL REFERENCES ladders ON DELETE CASCADE,
+    scope TEXT NOT NULL,
+    last_day INTEGER NOT NULL,
+    kind TEXT NOT NULL,
+    player_id INTEGER NOT NULL,
+    value REAL NOT NULL,
+    worst INTEGER,
+    best INTEGER,
+    number INTEGER,
+    PRIMARY KEY (ladder_id, scope, last_day, kind, player_id)
 ) STRICT, WITHOUT ROWID;
 
 CREATE TABLE events (
