@@ -20,7 +20,7 @@ async def ladders_overdue(tx: Session, now: int) -> list[int]:
     rows = await tx.rows(
         f"SELECT DISTINCT ladder_id FROM {_WAITING} AND (SELECT status = 'pending' AND counts_at <= ?1"
         " OR NOT reminded AND reported_at + 3600 * json_extract(settings, '$.reminder_hours') <= ?1"
-        " FROM ladders WHERE id = ladder_id AND guild_id)",
+        " FROM ladders WHERE id = ladder_id AND guild_id AND json_extract(settings, '$.closed') IS NOT 1)",
         (now,),
     )
     return [ladder_id for (ladder_id,) in rows]

@@ -41,7 +41,8 @@ async def record(
 ) -> None:
     """Details are JSON. Players in them go under `players`, or in the matches `before` and `after`."""
     row = AuditRow(0, now, actor, action, number, subject, json.dumps(detail), reason)
-    await audit.add(tx, ladder.id, row, mirrored=ladder.settings.audit_channel is not None)
+    is_mirrored = ladder.settings.audit_channel is not None and not ladder.settings.closed
+    await audit.add(tx, ladder.id, row, mirrored=is_mirrored)
 
 
 def details(row: AuditRow) -> dict[str, Any]:

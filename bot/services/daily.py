@@ -44,7 +44,8 @@ async def prepare(app: App, ladder_id: int, now: int) -> Post | None:
         was_told = await posts.was_told(tx, ladder_id, _QUIET_DAYS_TIP)
     is_time = now >= ladder.calendar.instant(day + 1, time.fromisoformat(ladder.settings.post_time))
     tried_at = last.started_at if last and (last.day, last.state) == (day, "sending") else None
-    if is_time and ladder.settings.board_channel and (last is None or last.day < day or tried_at):
+    is_wanted = ladder.settings.board_channel and not ladder.settings.closed
+    if is_time and is_wanted and (last is None or last.day < day or tried_at):
         board = await boards.board(app, None, ladder_id, None, day)
         rows = [
             (row.rank, row.player, round(row.points))

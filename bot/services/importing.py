@@ -77,8 +77,7 @@ async def target(app: App, guild_id: int, name: str | None, channels: tuple[int,
     names = await ladders.names(app, guild_id)
     if names and (name is None or folded(name) in map(folded, names)):
         ladder = await ladders.find(app, guild_id, name, channels)
-        if ladder.settings.closed:
-            raise Refusal(f"{ladder.name} is closed. Reopen it with /ladder archive, or name another ladder.")
+        ladder.require_open()
         return Target(guild_id, ladder.name, ladder, ladder.rules)
     async with app.db.write() as tx:
         await new_ladders.require_room(app, tx, guild_id, name or ladders.DEFAULT_NAME)

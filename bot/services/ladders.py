@@ -45,6 +45,10 @@ class Ladder:
     def is_moderator(self, actor: Actor) -> bool:
         return actor.is_manager or self.settings.moderator_role in actor.roles
 
+    def require_open(self) -> None:
+        if self.settings.closed:
+            raise Refusal(f"{self.name} is closed. A manager can reopen it with /ladder archive.")
+
     def require_moderator(self, actor: Actor) -> None:
         if not self.is_moderator(actor):
             raise Refusal("Only this ladder's moderators can do that.")
@@ -123,6 +127,7 @@ def _choose(known: list[Ladder], name: str | None, channels: tuple[int, ...]) ->
             if folded(ladder.name) == folded(name):
                 return ladder
         raise Refusal(f"There is no ladder called “{name}”. This server has: {listed}.")
+    known = [ladder for ladder in known if not ladder.settings.closed] or known
     choices = [[ladder for ladder in known if ladder.settings.channel == here] for here in channels]
     choices += [
         [each for each in known if here in (each.settings.board_channel, each.settings.review_channel)]
@@ -146,6 +151,7 @@ async def find_or_start(app: App, tx: Session, actor: Actor, name: str | None) -
     if not known:
         return await add(app, tx, actor.guild_id, name or DEFAULT_NAME, Settings(), actor.channels)
     ladder = _choose(known, name, actor.channels)
+    ladder.require_open()
     if await ladders.mark_used(tx, ladder.id):
         ladder = await save(app, tx, ladder, _at_home(ladder.settings, known, actor.channels))
     return ladder
@@ -190,7 +196,7 @@ def _at_home(settings: Settings, known: list[Ladder], channels: tuple[int, ...])
     if not channels:
         return settings
     here = channels[0]
-    is_free = all(ladder.settings.channel != here for ladder in known)
+    is_free = all(ladder.settings.closed or ladder.settings.channel != here for ladder in known)
     channel = settings.channel or (here if is_free else None)
     return replace(settings, channel=channel, board_channel=settings.board_channel or here)
 

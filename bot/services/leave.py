@@ -102,6 +102,7 @@ async def take_warnings(app: App, now: int) -> list[DecayWarning]:
             if (
                 career is None
                 or member is None
+                or ladder.settings.closed
                 or ladder.calendar.day(noon) == today
                 or player in ladder.suspended(now)
             ):

@@ -143,6 +143,7 @@ def _with_kills(ladder: Ladder, sides: tuple[Side, ...]) -> tuple[Side, ...]:
 
 
 async def _enter(app: App, tx: Session, actor: Actor, ladder: Ladder, match: Match) -> int:
+    ladder.require_open()
     reporter = await roster.id_of(app, tx, ladder, actor)
     await roster.require_in_play(app, tx, ladder.id, match.players)
     await roster.require_unmerged(tx, match.players)

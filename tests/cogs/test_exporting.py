@@ -140,3 +140,16 @@ async def test_the_archives_button_closes_and_reopens(server):
     assert "main is closed" in words(await offer(server, DATED))
     await server.press(server.boss, closed, "Reopen the ladder")
     assert "Apply" in labels(await offer(server, DATED))
+
+
+async def test_a_closed_ladder_takes_no_reports_and_posts_nothing_but_can_be_read(server):
+    await server.play(server.alice, server.bob)
+    await server.report(server.carol, server.dave)
+    await server.set(closed="on")
+    assert "main is closed" in await server.refused(server.alice, "report", opponent=server.bob, result="win")
+    await server.days_pass(2)
+    assert server.posts() == []
+    assert "Alice" in words(await server.run(server.bob, "leaderboard"))
+    await server.run(server.boss, "ladder create", name="next")
+    await server.play(server.carol, server.dave)
+    assert set(await server.standings(ladder="next")) == {"Carol", "Dave"}
