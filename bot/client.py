@@ -5,6 +5,7 @@ import logging
 from collections.abc import Awaitable, Callable
 from importlib import import_module
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import discord
 from discord import app_commands
@@ -13,6 +14,9 @@ from bot.charts.studio import Studio
 from bot.scheduler import Scheduler
 from bot.services import upkeep
 from bot.services.app import App, Clock
+
+if TYPE_CHECKING:
+    from bot.web.site import Site
 
 log = logging.getLogger(__name__)
 
@@ -42,6 +46,7 @@ class Topseed(discord.AutoShardedClient):
         )
         self.app = App(database, clock)
         self.studio = Studio()
+        self.site: Site | None = None
         self.scheduler = Scheduler(self.tick)
         self.tree = app_commands.CommandTree(
             self, allowed_contexts=app_commands.AppCommandContext(guild=True)
@@ -53,6 +58,15 @@ class Topseed(discord.AutoShardedClient):
         # By name, since imports run from the cogs to here and never back.
         import_module("cogs.menu").setup(self)
         await self.tree.sync()
+
+    async def serve_pages(self, host: str, port: int, url: str | None) -> "Site":
+        """Start the public pages, once the database is open."""
+        # Here, so that a bot without them never loads the templates or the server.
+        from bot.web.site import Site
+
+        self.site = Site(self.app, self.studio)
+        await self.site.start(host, port, url)
+        return self.site
 
     async def on_ready(self) -> None:
         log.info("Connected as %s, in %d servers", self.user, len(self.guilds))
@@ -71,5 +85,7 @@ class Topseed(discord.AutoShardedClient):
         """Let go of everything but the connection to Discord."""
         if self.scheduler.running:
             self.scheduler.shutdown(wait=False)
+        if self.site:
+            await self.site.stop()
         await self.studio.close()
         await self.app.db.close()

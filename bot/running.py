@@ -11,7 +11,7 @@ import discord
 from discord.http import Route
 
 from bot.client import PERMISSIONS, Topseed
-from bot.config import Config
+from bot.config import Config, WebSection
 from bot.ladder.refusal import Refusal
 
 _BAD_TOKEN = (
@@ -31,7 +31,7 @@ async def run(config: Config, token: str, say: Callable[[str], None]) -> None:
     Route.BASE = config.discord.api_url.rstrip("/")
 
     client = Topseed(config.database.path)
-    serving = asyncio.create_task(_serve(client, token, say))
+    serving = asyncio.create_task(_serve(client, token, config.web, say))
     # A second signal must not cut the clean-up short. Windows has no such handler, and stops on Ctrl-C alone.
     with suppress(NotImplementedError):
         asyncio.get_running_loop().add_signal_handler(
@@ -52,9 +52,12 @@ async def run(config: Config, token: str, say: Callable[[str], None]) -> None:
         await client.release()
 
 
-async def _serve(client: Topseed, token: str, say: Callable[[str], None]) -> None:
+async def _serve(client: Topseed, token: str, web: WebSection, say: Callable[[str], None]) -> None:
     async with client:
         await client.login(token)
+        if web.port:
+            site = await client.serve_pages(web.host, web.port, web.url)
+            say(f"Public ladders are at {site.links.base}/<server id>/<ladder name>")
         link = discord.utils.oauth_url(client.application_id or 0, permissions=PERMISSIONS)
         say(f"Invite the bot to your server: {link}")
         await client.connect()

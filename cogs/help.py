@@ -5,15 +5,14 @@ from contextlib import suppress
 import discord
 from discord import app_commands
 
-from bot.ladder.decay import Decay
-from bot.ladder.figures import Figures
 from bot.ladder.refusal import Refusal
-from bot.ladder.rulebook import Rulebook
+from bot.ladder.rule_words import rule_words
 from bot.ladder.settings import Settings
 from cogs.kit import text
 from cogs.kit.answering import Interaction, actor_of, answered
 from cogs.kit.options import Short, context, with_ladder
 from cogs.kit.screens import Screen
+from cogs.views.page_link import page_button
 
 _FOR_PLAYERS = """`/report` a duel, or `/report-group` teams and free-for-alls
 `/rank` where you stand
@@ -41,33 +40,10 @@ async def help_command(interaction: Interaction, ladder: Short | None = None) ->
         _, found = await context(interaction, ladder)
     embed = discord.Embed(title="Topseed", description=_FOR_PLAYERS, colour=text.BLUE)
     title = f"How {text.plain(found.name)} works" if found else "How a new ladder works"
-    embed.add_field(
-        name=title, value="\n".join(_rules(found.settings if found else Settings())), inline=False
-    )
+    rules = [f"• {text.plain(rule)}" for rule in rule_words(found.settings if found else Settings())]
+    embed.add_field(name=title, value=text.fitted(rules, text.FIELD_LIMIT), inline=False)
     if found.is_moderator(actor) if found else actor.is_manager:
         embed.add_field(name="For moderators", value=_FOR_MODERATORS, inline=False)
     if actor.is_manager:
         embed.add_field(name="For managers", value=_FOR_MANAGERS, inline=False)
-    return Screen(embed, private=True)
-
-
-def _rules(settings: Settings) -> list[str]:
-    figures, totals = Figures(settings), Decay(Rulebook(settings), []).totals
-    confirmer = "the other side or a moderator" if settings.confirmation == "opponent" else "a moderator"
-    lines = [f"• A result counts once {confirmer} confirms it."]
-    if settings.divisions:
-        lines.append(
-            "• You climb from Bronze through Silver and Gold to Master, and are never demoted. Masters top the board."
-        )
-    if settings.decay:
-        lines.append(
-            f"• After {text.count(settings.decay_grace_days, 'day')} without a game, "
-            f"{'a Master loses' if settings.divisions else 'you lose'} {figures.amount(totals[1])} points, then more "
-            f"each day, up to {figures.amount(totals[-1])}. Each win brings one day's loss back."
-        )
-    if settings.seasons != "off":
-        when = {"quarterly": "every quarter", "monthly": "every month"}.get(
-            settings.seasons, "when a manager ends the season"
-        )
-        lines.append(f"• The season rating resets {when}. Your lifetime rating never does.")
-    return [*lines, f"• Days end at midnight, {text.plain(settings.timezone)} time."]
+    return Screen(embed, buttons=page_button(interaction.client, found) if found else (), private=True)

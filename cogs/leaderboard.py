@@ -18,6 +18,7 @@ from cogs.kit.buttons import PLAIN, action, is_own_message, pager
 from cogs.kit.options import Short, context, who, with_ladder
 from cogs.kit.screens import Screen, with_chart
 from cogs.views.board import board_embed
+from cogs.views.page_link import page_button
 
 PAGE = 10
 
@@ -66,6 +67,9 @@ async def board_screen(
         view = ladder.id, vantage.scope, vantage.day if vantage.now is None else None, section
         arrows = pager(lambda label, to: turn.button(label, PLAIN, *view, to), page, pages)
         screen.buttons = [*arrows, find_me.button("Find me", PLAIN, *view)]
+        is_past = vantage.scope == "season" and vantage.now is None and vantage.day == board.span.last
+        link = page_button(client, ladder, vantage.scope, vantage.day if is_past else None)
+        screen.buttons = [*screen.buttons, *link]
     chart = None
     if shown and not page:
         trail = await trails.trail(client.app, board, shown)

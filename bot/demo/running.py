@@ -42,11 +42,13 @@ async def _serve(results: Results | None, port: int | None, browser: bool) -> No
             )
     # The page comes before the history, so that nobody waits only to hear that the port is taken.
     async with simulated(results) as server, served(server, port) as page:
+        site = await server.client.serve_pages("127.0.0.1", 0, None)
         with progress_bar("Importing", 2 * len(results.results) if results else 0) as progress:
             await server.fill(progress)
         # The page opens at the welcome.
         await page.show(server.channel.history()[-1])
-        typer.echo(f"The demo is at {page.url}\nPress Ctrl-C to end it.")
+        typer.echo(f"The demo is at {page.url}")
+        typer.echo(f"Its public leaderboard is at {site.link(server.ladder)}\nPress Ctrl-C to end it.")
         if browser:
             # Some browsers do not return until they are closed.
             threading.Thread(target=webbrowser.open, args=(page.url,), daemon=True).start()

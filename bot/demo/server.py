@@ -21,7 +21,7 @@ from bot.services import importing, ladders
 from bot.services.app import Actor, Progress
 from bot.services.settings import create
 
-RULES = Rulebook(Settings())
+RULES = Rulebook(Settings(public=True))
 
 # Before the evening's games, so that the visitor's come first.
 _VISITING_TIME = time(18)
@@ -34,7 +34,7 @@ _WELCOME = """## Welcome to Topseed
 This is the real bot in a simulated server. Nothing is kept.
 - **Viewing as**, at the top, makes you {player}, {rival} or the moderator.
 - As a player, type `/report`. As the moderator, press **Confirm**.
-- Try `/rank`, `/leaderboard` and `/help`.
+- Try `/rank`, `/leaderboard` and `/help`. **On the web** opens the ladder's public page.
 - **Next day**, or `/next-day`, brings decay and the daily post."""
 
 
@@ -76,7 +76,7 @@ class DemoServer:
     async def fill(self, progress: Progress | None = None) -> None:
         """Loads the history, and sets the channel up for a visitor on the day after it."""
         manager = Actor(self.guild.id, self.moderator.id, "", is_manager=True, channels=(self.channel.id,))
-        await create(self.client.app, manager, ladders.DEFAULT_NAME, RULES.settings)
+        self.ladder = await create(self.client.app, manager, ladders.DEFAULT_NAME, RULES.settings)
         # Any chart will do to start the worker, which then loads while the history does.
         warm_up = RankChart("", "", (self._today,), (RankLine("Topseed", (1,)),))
         warming = asyncio.create_task(self.client.studio.draw(warm_up))

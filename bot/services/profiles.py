@@ -11,11 +11,12 @@ from bot.ladder.divisions import MASTER
 from bot.ladder.figures import Figures
 from bot.ladder.refusal import Refusal
 from bot.ladder.systems.base import Reading
-from bot.services import boards, ladders, roster
+from bot.services import boards, ladders, roster, seasons
 from bot.services.app import Actor, App
 from bot.services.ladders import Ladder
 from bot.services.replaying import career_of, careers_before
 from bot.services.roster import Who
+from bot.services.seasons import Finish
 from db import history
 from db.connection import Session
 from db.matches import END
@@ -51,11 +52,14 @@ class Profile(NamedTuple):
     outlook: Outlook | None
     line: RatingLine
     until: float
+    finishes: list[Finish]
 
 
-async def profile(app: App, actor: Actor, ladder_id: int, who: Who, scope: Scope | None) -> Profile:
+async def profile(
+    app: App, actor: Actor | None, ladder_id: int, who: Who | int, scope: Scope | None
+) -> Profile:
     async with app.db.read() as tx:
-        ladder = await ladders.load(app, tx, ladder_id, actor)
+        ladder = await boards.named(tx, await ladders.load(app, tx, ladder_id, actor))
         asked, now = boards.scope_of(ladder, scope), app.now()
         today = ladder.calendar.day(now)
         player = await roster.find(tx, ladder, who)
@@ -71,6 +75,7 @@ async def profile(app: App, actor: Actor, ladder_id: int, who: Who, scope: Scope
         if career is None or standing is None:
             raise Refusal(f"{player.name} has no confirmed games on {ladder.name} yet.")
         line = await rating_line(tx, ladder, vantage, player)
+        finishes = await seasons.finishes(tx, ladder, player.id)
     ahead = outlook(vantage, player.id, career) if ladder.settings.main_scope in forms else None
     reading, until = vantage.read(standing.form), chart_time(ladder, now)
     return Profile(
@@ -86,6 +91,7 @@ async def profile(app: App, actor: Actor, ladder_id: int, who: Who, scope: Scope
         ahead,
         line,
         until,
+        finishes,
     )
 
 

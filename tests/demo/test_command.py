@@ -32,6 +32,8 @@ def test_it_serves_its_page_and_leaves_nothing_behind(tmp_path, stop):
             assert address.startswith("http://127.0.0.1:")
             with build_opener(ProxyHandler({})).open(address) as page:
                 assert b"Viewing as" in page.read()
+            with build_opener(ProxyHandler({})).open(process.stdout.readline().split()[-1]) as page:
+                assert b"How this ladder works" in page.read()
             assert list(scratch.glob("*/topseed.db"))
         finally:
             process.send_signal(stop)
