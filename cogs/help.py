@@ -17,6 +17,7 @@ from cogs.views.page_link import page_button
 _FOR_PLAYERS = """`/report` a duel, or `/report-group` teams and free-for-alls
 `/rank` where you stand
 `/leaderboard` where everyone stands
+`/season` days left, and past winners
 `/history` your games, and `/explain` why one moved your rating
 `/versus` your record and odds against someone
 `/me away` pause your decay for a holiday"""

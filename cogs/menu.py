@@ -24,6 +24,8 @@ from cogs import (
     records,
     reminders,
     report,
+    season,
+    season_post,
     settings,
 )
 from cogs.help import help_command
@@ -37,6 +39,7 @@ COMMANDS: list[app_commands.Command[Any, ..., None] | app_commands.Group] = [
     report.report_group,
     rank.rank,
     leaderboard.leaderboard_command,
+    season.season_command,
     records.history,
     records.versus,
     explain.explain,
@@ -58,6 +61,7 @@ def setup(client: Topseed) -> None:
     client.event(on_interaction)
     client.tree.error(_not_dispatched)
     client.jobs += [daily_post.post_due, reminders.chase, audit.mirror, me.send_warnings, me.note_servers]
+    client.jobs.append(season_post.announce_due)
     client.jobs.append(importing.expire)
 
 

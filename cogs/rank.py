@@ -9,11 +9,13 @@ from bot.ladder.divisions import DIVISIONS, LEVELS, MASTER, division, wins_to_pr
 from bot.ladder.figures import Figures
 from bot.services import profiles
 from bot.services.profiles import Outlook, Profile
+from bot.services.seasons import Finish
 from cogs.kit import text
 from cogs.kit.answering import Interaction, answered
 from cogs.kit.options import Short, context, player_names, who, with_ladder
 from cogs.kit.screens import Screen, with_chart
 
+_FINISHES = 5
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven")
 
 
@@ -90,7 +92,21 @@ def _embed(profile: Profile, period: str) -> discord.Embed:
         for scope in reversed(settings.scopes)
     ]
     embed.add_field(name="Ratings", value=" · ".join(ratings), inline=False)
+    if profile.finishes:
+        embed.add_field(name="Past finishes", value=_finishes(profile.finishes), inline=False)
     return embed.set_footer(text=f"{period} · {profile.ladder.name} · live")
+
+
+def _finishes(finishes: list[Finish]) -> str:
+    lines = [
+        f"{text.plain(title)} · **{text.ordinal(rank)}** of {out_of:,}{' 🏆' * (rank == 1)}"
+        for title, rank, out_of in finishes[:_FINISHES]
+    ]
+    if earlier := finishes[_FINISHES:]:
+        lines.append(
+            f"…and {len(earlier):,} more, at best {text.ordinal(min(each.rank for each in earlier))}"
+        )
+    return "\n".join(lines)
 
 
 def _climb(progress: int) -> str:

@@ -112,6 +112,11 @@ async def freeze(
         f"INSERT INTO final_awards VALUES (?, ?, ?{', ?' * len(AwardRow._fields)})",
         [(*key, *award) for award in won],
     )
+    # Undoing an import deletes the players whom it added, and these have to stay.
+    await tx.run(
+        f"DELETE FROM imported_players WHERE player_id IN (SELECT player_id FROM final_places f WHERE {_ONE})",
+        key,
+    )
 
 
 async def set_state(tx: Session, ladder_id: int, of: FinalRow, state: str, tried_at: int | None) -> None:
@@ -148,3 +153,11 @@ async def has_own_game(tx: Session, ladder_id: int, since: int, until: int) -> b
             (ladder_id, since, until),
         )
     )
+
+
+async def waiting(tx: Session, ladder_id: int, since: int, until: int) -> int:
+    sql = (
+        "SELECT count(*) FROM matches INDEXED BY matches_waiting WHERE status IN ('pending', 'disputed')"
+        " AND ladder_id = ? AND played_at >= ? AND played_at < ?"
+    )
+    return int(await tx.value(sql, (ladder_id, since, until)))

@@ -79,7 +79,7 @@ class FinalPlace(NamedTuple):
 class FinalAward(NamedTuple):
     scope: Literal["season", "year"]
     last_day: Day
-    kind: Literal["steady", "top", "climb", "upset", "games", "streak"]
+    kind: Literal["steady", "top", "climb", "upset", "beaten", "games", "streak"]
     player_id: PlayerId
     value: Points
     worst: Number | None
@@ -199,5 +199,9 @@ LEFT_OUT = {
     "proposals": "So do these.",
     "posts": "The new ladder has posted nothing.",
     "notices": "Its managers may be others.",
+    "roles": "A role belongs to one ladder, and to the manager who mapped it.",
+    "role_grants": "The new ladder has given no roles.",
+    "role_syncs": "Nor has it compared any.",
+    "absentees": "Its server may have other members.",
     "generations": "It is derived from the log.",
 }

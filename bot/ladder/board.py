@@ -66,7 +66,7 @@ class Vantage:
         return self.replay.tables[self.scope].system.read(form.skill, at)
 
 
-def _merit(progress: int, points: float) -> _Merit:
+def merit_of(progress: int, points: float) -> _Merit:
     return progress < MASTER, -round(points, _DECIMALS)
 
 
@@ -144,7 +144,7 @@ def _entries(vantage: Vantage, careers: Iterable[tuple[Player, str, Career | Non
             form = career.form(vantage.scope)
             lost = decay.points(player, career, closed, span) if has_decay else 0
             points = form.rating - lost
-            yield _merit(career.progress, points), name, player, points, lost, career.progress, form
+            yield merit_of(career.progress, points), name, player, points, lost, career.progress, form
 
 
 def standings(vantage: Vantage, careers: Iterable[tuple[Player, str, Career | None]]) -> Standings:
@@ -191,7 +191,7 @@ def daily_ranks(
     def merit(player: Player, closed: int) -> _Merit:
         career = careers[player]
         lost = decay.points(player, career, closed, span) if has_decay else 0
-        return _merit(career.progress, career.form(vantage.scope).rating - lost)
+        return merit_of(career.progress, career.form(vantage.scope).rating - lost)
 
     days = []
     for day in range(first_day, vantage.day + 1):
@@ -199,7 +199,7 @@ def daily_ranks(
             player, career = entry
             if career.last_played >= span.first:
                 careers[player] = career
-                undecayed[player] = _merit(career.progress, career.form(vantage.scope).rating)
+                undecayed[player] = merit_of(career.progress, career.form(vantage.scope).rating)
             entry = next(entries, None)
         closed = min(day, vantage.closed)
         own = {player: merit(player, closed) for player in followed if player in careers}

@@ -12,7 +12,7 @@ from db.connection import Session
 from db.players import PlayerRow
 
 Action = Literal[
-    "create", "set", "event", "import", "unimport",
+    "create", "set", "role", "season", "event", "import", "unimport",
     "confirm", "cancel", "dispute", "add", "edit", "void", "restore", "adjust",
     "guest", "merge", "unmerge", "start", "suspend", "away", "forget", "return",
 ]  # fmt: skip

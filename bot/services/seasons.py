@@ -1,15 +1,20 @@
 """A ladder's seasons: the running one and those before it."""
 
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, cast
 
+from bot.files.texts import folded
 from bot.ladder.calendar import Span
+from bot.ladder.refusal import Refusal
 from bot.services import boards
 from bot.services.app import App
 from bot.services.ladders import Ladder
-from db import history, seasons
+from db import history, merges, seasons
 from db.connection import Session
 
 Period = Literal["season", "year"]
+
+# The longest that an ending waits for its reports to be decided.
+WAIT_DAYS = 3
 
 
 class Season(NamedTuple):
@@ -20,6 +25,12 @@ class Season(NamedTuple):
     is_running: bool
     is_announced: bool
     scope: Period = "season"
+
+
+class Finish(NamedTuple):
+    title: str
+    rank: int
+    out_of: int
 
 
 async def listing(app: App, tx: Session, ladder: Ladder, scope: Period = "season") -> list[Season]:
@@ -44,3 +55,35 @@ async def champions(app: App, tx: Session, ladder: Ladder) -> list[int]:
     latest = next((row for row in await seasons.finals(tx, ladder.id) if row.scope == "season"), None)
     winners = await seasons.winners(tx, ladder.id, latest) if latest else []
     return list(dict.fromkeys(player for player, _ in winners))
+
+
+async def both_kinds(app: App, tx: Session, ladder: Ladder) -> list[Season]:
+    """The running season, then the past seasons and years, the latest to end first."""
+    years = [year for year in await listing(app, tx, ladder, "year") if not year.is_running]
+    return sorted([*await listing(app, tx, ladder), *years], key=lambda each: -each.span.last)
+
+
+async def find(app: App, tx: Session, ladder: Ladder, typed: str) -> Season:
+    """By its title, or by a part that no other has."""
+    known, key = await both_kinds(app, tx, ladder), folded(typed)
+    found = [each for each in known if folded(each.title) == key][:1]
+    found = found or [each for each in known if key in folded(each.title)]
+    if len(found) != 1:
+        how_many = "more than one" if found else "no"
+        raise Refusal(f"{ladder.name} has {how_many} season like “{typed}”. Pick one from the list.")
+    return found[0]
+
+
+async def waiting_in(tx: Session, ladder: Ladder, span: Span) -> int:
+    """How many reports of games on these days are yet to be decided."""
+    since, until = ladder.calendar.instant(span.first), ladder.calendar.instant(span.last + 1)
+    return await seasons.waiting(tx, ladder.id, since, until)
+
+
+async def finishes(tx: Session, ladder: Ladder, player_id: int) -> list[Finish]:
+    """In announced seasons and years, those of merged accounts included. The newest first."""
+    accounts = [player_id, *await merges.aliases(tx, ladder.id, player_id)]
+    return [
+        Finish(ladder.calendar.title_of(cast(Period, scope), Span(first, last)), rank, field)
+        for scope, first, last, rank, field in await seasons.finishes(tx, ladder.id, accounts)
+    ]

@@ -4,13 +4,14 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bot.ladder.settings import FIELDS, Settings
-from bot.services import audit, ladders, proposals, roster
+from bot.services import audit, boards, ladders, proposals, roster, season_changes
 from bot.services.app import Actor, App
 from bot.services.changes import Change, commit, rehearse
 from bot.services.ladders import Ladder, require_manager
 from bot.services.previews import Preview, preview
+from bot.services.seasons import WAIT_DAYS
 from bot.services.setting_values import with_value
-from db import history
+from db import history, seasons
 from db import ladders as ladder_rows
 from db.matches import START
 
@@ -71,11 +72,9 @@ async def _set(app: App, change: Change, actor: Actor, name: str, text: str) -> 
     if before != after and FIELDS[name].metadata["replays"]:
         change.replay_from(START)
     if name == "seasons" and before != after:
-        first = await history.first_at(tx, ladder.generation, START[0])
-        if first is not None:
-            calendar = ladder.calendar
-            changed = calendar.under(settings.seasons, calendar.day(first), calendar.day(app.now()))
-            await ladder_rows.set_seasons(tx, ladder.id, changed.fixed)
+        await _keep_past_seasons(app, change, settings)
+    if name == "timezone":
+        await seasons.set_due(tx, ladder.id, 0)
     if name == "channel" and after is not None:
         for other in await ladders.of_guild(app, tx, ladder.guild_id):
             if other.settings.channel == after:
@@ -87,3 +86,21 @@ async def _set(app: App, change: Change, actor: Actor, name: str, text: str) -> 
         me = await roster.id_of(app, tx, ladder, actor)
         await audit.record(tx, changed_ladder, app.now(), me, "set", name=name, old=before, new=after)
     return SettingChange(changed_ladder, name, before, after)
+
+
+async def _keep_past_seasons(app: App, change: Change, settings: Settings) -> None:
+    tx, ladder = change.tx, await boards.named(change.tx, change.ladder)
+    calendar, today = ladder.calendar, ladder.calendar.day(app.now())
+    # An announced season keeps its dates even if all of its games have been taken back since.
+    days = [row.last_day for row in await seasons.finals(tx, ladder.id) if row.scope == "season"]
+    if (first := await history.first_at(tx, ladder.generation, START[0])) is not None:
+        days.append(calendar.day(first))
+    if days or calendar.fixed or calendar.names:
+        await season_changes.store(
+            tx, ladder.id, calendar.under(settings.seasons, min([*days, today]), today)
+        )
+    await seasons.set_due(tx, ladder.id, 0)
+    if calendar.rule == "off":
+        # The seasons that now fill the past were never run, so they have no winners to announce.
+        year = calendar.span("year", today)
+        await seasons.settle(tx, ladder.id, today - 1 if today - year.first >= WAIT_DAYS else year.first - 2)

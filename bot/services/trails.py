@@ -30,7 +30,7 @@ async def trail(app: App, board: Board, followed: list[Standing], days: int = CH
     if board.announced:
         # Any other player's line would come from the log, which may since have been corrected.
         kept = board.announced.ranks
-        return _drawn(
+        return drawn(
             vantage.day,
             [RankLine(row.name, kept[row.player][-days:]) for row in followed if row.player in kept],
         )
@@ -47,10 +47,10 @@ async def trail(app: App, board: Board, followed: list[Standing], days: int = CH
                 await _closed_ranks(app, tx, ladder, closed, who, days) if closed.vantage.now is None else {}
             )
     lines = [RankLine(row.name, ranks.get(row.player, ()) + (row.rank,) * is_live) for row in followed]
-    return _drawn(vantage.day, lines)
+    return drawn(vantage.day, lines)
 
 
-def _drawn(last_day: int, lines: list[RankLine]) -> Trail:
+def drawn(last_day: int, lines: list[RankLine]) -> Trail:
     length = len(lines[0].ranks) if lines else 0
     return Trail(tuple(range(last_day - length + 1, last_day + 1)), tuple(lines))
 

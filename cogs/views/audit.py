@@ -45,6 +45,11 @@ def _what(trail: Trail, row: AuditRow) -> str:
         case "set":
             old, new = (setting_value(detail["name"], detail[key]) for key in ("old", "new"))
             return f"changed `{detail['name']}` from {old} to {new}"
+        case "season":
+            return f"changed the seasons: {text.plain(detail.get('name', ''))}"
+        case "role":
+            reward, role = (text.name(str(detail.get(key))) for key in ("name", "role"))
+            return f"made {role} the role for {reward}" if detail.get("role") else f"unmapped {reward}"
         case "event":
             name = text.plain(detail["name"])
             return (

@@ -77,7 +77,6 @@ CREATE TABLE final_places (
     ranks TEXT,
     PRIMARY KEY (ladder_id, scope, last_day, player_id)
 ) STRICT, WITHOUT ROWID;
-CREATE INDEX final_places_by_player ON final_places (player_id);
 
 CREATE TABLE final_awards (
     ladder_id INTEGER NOT NULL REFERENCES ladders ON DELETE CASCADE,
@@ -289,6 +288,46 @@ CREATE TABLE notices (
     topic TEXT NOT NULL,
     PRIMARY KEY (ladder_id, topic)
 ) STRICT, WITHOUT ROWID;
+
+-- The Discord roles that a ladder gives. A retired one was unmapped, and is still coming off its holders.
+CREATE TABLE roles (
+    role_id INTEGER PRIMARY KEY,
+    ladder_id INTEGER NOT NULL REFERENCES ladders ON DELETE CASCADE,
+    kind TEXT NOT NULL,
+    floor REAL NOT NULL,
+    state TEXT NOT NULL CHECK (state IN ('mapped', 'retired', 'gone')),
+    setter_id INTEGER NOT NULL
+) STRICT;
+CREATE INDEX roles_by_ladder ON roles (ladder_id);
+
+-- By Discord id, since a role has to come off even when undoing an import has deleted its player.
+CREATE TABLE role_grants (
+    ladder_id INTEGER NOT NULL REFERENCES ladders ON DELETE CASCADE,
+    member_id INTEGER NOT NULL,
+    role_id INTEGER NOT NULL,
+    -- NULL while nobody knows whether the member has it.
+    given_at INTEGER,
+    PRIMARY KEY (member_id, role_id)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX role_grants_by_ladder ON role_grants (ladder_id);
+
+-- Players who were not in the server when a role was due to them.
+CREATE TABLE absentees (
+    ladder_id INTEGER NOT NULL REFERENCES ladders ON DELETE CASCADE,
+    player_id INTEGER PRIMARY KEY REFERENCES players ON DELETE CASCADE
+) STRICT;
+CREATE INDEX absentees_by_ladder ON absentees (ladder_id);
+
+-- The state of each ladder with roles when they were last compared with its board.
+CREATE TABLE role_syncs (
+    ladder_id INTEGER PRIMARY KEY REFERENCES ladders ON DELETE CASCADE,
+    version INTEGER,
+    revision INTEGER,
+    -- Counts requests for another look, so that one made during a turn is not lost.
+    asked INTEGER NOT NULL DEFAULT 0,
+    served_at INTEGER NOT NULL DEFAULT 0,
+    due_at INTEGER NOT NULL DEFAULT 0
+) STRICT;
 
 -- All below is derived from the log. A long replay fills a new generation beside the live one.
 CREATE TABLE generations (

@@ -18,6 +18,7 @@ FOR_ANYONE = {
     "report-group",
     "rank",
     "leaderboard",
+    "season",
     "history",
     "versus",
     "explain",
@@ -26,7 +27,7 @@ FOR_ANYONE = {
 }
 GROUPS_FOR_ANYONE = {"me"}
 GROUPS_FOR_MANAGERS = {"ladder"}
-BUTTONS_FOR_ANYONE = {"board", "board-me", "card", "explain", "history"}
+BUTTONS_FOR_ANYONE = {"board", "board-me", "card", "explain", "history", "seasons", "season-report"}
 
 VALUES = {"setting": "decay", "value": "off", "standings": "Alice, Bob", "guest": "Alice"}
 
