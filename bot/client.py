@@ -51,6 +51,8 @@ class Topseed(discord.AutoShardedClient):
         self.tree = app_commands.CommandTree(
             self, allowed_contexts=app_commands.AppCommandContext(guild=True)
         )
+        # What is done after each answer in a server.
+        self.follow_ups: list[Callable[[discord.Interaction[Topseed]], Awaitable[None]]] = []
         self.jobs: list[Job] = [lambda client, now: upkeep.sweep(client.app, now)]
 
     async def setup_hook(self) -> None:

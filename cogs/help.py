@@ -27,6 +27,7 @@ _FOR_MODERATORS = """`/match pending` reports that wait
 `/audit` who did what"""
 _FOR_MANAGERS = """`/ladder settings` and `/ladder set` the rules, channels and moderators
 `/ladder create` another ladder
+`/ladder roles` for divisions and titles, and `doctor` to check the setup
 `/ladder import` past results, and `export` or `archive` to take them along
 `/ladder compare` which rating system predicts your games best"""
 

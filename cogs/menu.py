@@ -11,6 +11,7 @@ from cogs import (
     audit,
     compare,
     daily_post,
+    doctor,
     events,
     explain,
     exporting,
@@ -24,6 +25,8 @@ from cogs import (
     records,
     reminders,
     report,
+    role_sync,
+    roles,
     season,
     season_post,
     settings,
@@ -51,7 +54,7 @@ COMMANDS: list[app_commands.Command[Any, ..., None] | app_commands.Group] = [
     groups.ladder,
 ]
 # Importing these adds their subcommands to the groups.
-SUBCOMMANDS = (pending, match, player, me, settings, events, compare, importing, exporting)
+SUBCOMMANDS = (pending, match, player, me, settings, events, compare, importing, exporting, roles, doctor)
 
 
 def setup(client: Topseed) -> None:
@@ -62,7 +65,8 @@ def setup(client: Topseed) -> None:
     client.tree.error(_not_dispatched)
     client.jobs += [daily_post.post_due, reminders.chase, audit.mirror, me.send_warnings, me.note_servers]
     client.jobs.append(season_post.announce_due)
-    client.jobs.append(importing.expire)
+    client.jobs += [importing.expire, role_sync.sync_due]
+    client.follow_ups += [role_sync.sync_moved, doctor.tell_untold]
 
 
 async def _not_dispatched(interaction: discord.Interaction, error: app_commands.AppCommandError) -> None:

@@ -9,7 +9,7 @@ from bot.files.texts import folded
 from bot.ladder.calendar import moment
 from bot.ladder.matches import Match
 from bot.ladder.refusal import Refusal
-from bot.services import audit, ladders, log
+from bot.services import audit, ladders, log, roles
 from bot.services.app import Actor, App
 from bot.services.ladders import Ladder
 from bot.services.replaying import career_of
@@ -99,6 +99,7 @@ async def forget(app: App, actor: Actor, *, everywhere: bool) -> int:
     """Erase a member's name and id, and return from how many ladders. Their games stay, under a number."""
     async with app.db.write() as tx:
         await uploads.forget(tx, actor.guild_id, actor.id, everywhere=everywhere)
+        await roles.forget(app, tx, actor.id, None if everywhere else actor.guild_id)
         ladder_ids = await erasure.ladders_of(tx, actor.id, None if everywhere else actor.guild_id)
     for ladder_id in ladder_ids:
         async with app.db.write() as tx:
@@ -117,6 +118,7 @@ async def _forget(app: App, tx: Session, ladder: Ladder, actor: Actor) -> None:
     for account in accounts.values():
         await erasure.erase_player(tx, ladder.id, account.id, name, folded(name))
         if account.discord_id:
+            await roles.forget(app, tx, account.discord_id, only_ladder=ladder.id)
             ids |= {f"<@{account.discord_id}>", str(account.discord_id)}
             await erasure.leave_token(
                 tx, ladder.id, token_of(secret, ladder, account.discord_id), ladder.suspensions.get(me.id)

@@ -82,11 +82,12 @@ async def answer(interaction: Interaction, work: Work, *, private: bool = False)
         is_ours = isinstance(error, discord.HTTPException) and error.status == 400
         log.log(logging.ERROR if is_ours else logging.WARNING, "Could not answer an interaction: %s", error)
         screen, message_id = await task, 0
-    if isinstance(screen, Screen) and screen.then:
-        try:
-            await screen.then(message_id)
-        except Exception:
-            log.exception("The work after an answer failed")
+    later = [screen.then(message_id)] if isinstance(screen, Screen) and screen.then else []
+    if message_id and isinstance(interaction.user, discord.Member):
+        later += [follow_up(interaction) for follow_up in interaction.client.follow_ups]
+    for outcome in await asyncio.gather(*later, return_exceptions=True):
+        if isinstance(outcome, Exception):
+            log.error("The work after an answer failed", exc_info=outcome)
 
 
 async def _outcome(work: Work) -> Screen | discord.ui.Modal:

@@ -3,17 +3,21 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Iterable
+from typing import Literal
 
 import aiohttp
 import discord
 
 from bot.client import Topseed
 from bot.services.ladders import Ladder
+from cogs.kit import text
 from cogs.kit.screens import Screen
 
 log = logging.getLogger(__name__)
 
 NETWORK_ERRORS = (discord.HTTPException, aiohttp.ClientError, OSError)
+# Refused requests count toward a ban, and a missing permission takes a person to mend.
+RETRY_REFUSED_SECONDS = 600
 
 
 Postable = discord.TextChannel | discord.Thread | discord.VoiceChannel | discord.StageChannel
@@ -32,27 +36,38 @@ def missing_permissions(channel: Postable) -> list[str]:
     return [name for name, is_granted in needs.items() if not is_granted]
 
 
+async def _look_up(guild: discord.Guild, channel_id: int) -> Postable | None:
+    try:
+        # An archived thread is not in the cache.
+        channel = guild.get_channel_or_thread(channel_id) or await guild.fetch_channel(channel_id)
+    except (discord.HTTPException, discord.InvalidData):
+        log.warning("Channel %d of server %d is gone or hidden", channel_id, guild.id)
+        return None
+    return channel if isinstance(channel, Postable) else None
+
+
 async def postable(client: Topseed, guild_id: int, channel_id: int | None) -> Postable | None:
     """A channel of this server that the bot may post in. Refused requests count toward a ban, so ask first."""
     guild = client.get_guild(guild_id)
-    if guild is None or channel_id is None:
-        return None
-    channel = guild.get_channel_or_thread(channel_id)
-    if channel is None:
-        try:
-            # An archived thread is not in the cache.
-            channel = await guild.fetch_channel(channel_id)
-        except (discord.HTTPException, discord.InvalidData):
-            log.warning("Channel %d of server %d is gone or hidden", channel_id, guild_id)
-            return None
-    if not isinstance(channel, Postable):
-        return None
-    if missing := missing_permissions(channel):
+    channel = await _look_up(guild, channel_id) if guild and channel_id else None
+    if channel and (missing := missing_permissions(channel)):
         log.warning(
             "Cannot post in channel %d of server %d without %s", channel_id, guild_id, ", ".join(missing)
         )
         return None
     return channel
+
+
+async def channel_trouble(guild: discord.Guild, channel_id: int, setting: str) -> str | None:
+    """Why the bot cannot post in the channel of this setting, and how to mend that."""
+    channel = await _look_up(guild, channel_id)
+    if channel is None:
+        return f"The channel is gone or hidden from me. Pick another `{setting}` with `/ladder set`."
+    if missing := missing_permissions(channel):
+        return (
+            f"I lack {text.listed(missing)} in {channel.mention}. Allow that in Edit Channel → Permissions."
+        )
+    return None
 
 
 async def for_each_ladder(
@@ -75,20 +90,24 @@ async def for_each_ladder(
     await asyncio.gather(*map(attempt, keys))
 
 
-async def post(
+async def deliver(
     client: Topseed, ladder: Ladder, channels: Iterable[int | None], screen: Screen, nonce: str
-) -> bool:
-    """In the first of these channels that can be used. False if it is worth another try.
-
-    The nonce keeps that from doubling a post that did arrive.
-    """
+) -> Literal["sent", "nowhere", "try again"]:
+    """In the first of these channels that can be used. The nonce keeps another try from doubling a post."""
     for channel_id in dict.fromkeys(channels):
         try:
             if channel := await postable(client, ladder.guild_id, channel_id):
                 await channel.send(**screen.for_sending(), nonce=nonce)
-                break
+                return "sent"
         except NETWORK_ERRORS as error:
             log.warning("Could not post for ladder %d: %r", ladder.id, error)
             if not isinstance(error, discord.HTTPException) or error.status >= 500:
-                return False
-    return True
+                return "try again"
+    return "nowhere"
+
+
+async def post(
+    client: Topseed, ladder: Ladder, channels: Iterable[int | None], screen: Screen, nonce: str
+) -> bool:
+    """For a message that may be dropped if it has nowhere to go. False if it is worth another try."""
+    return await deliver(client, ladder, channels, screen, nonce) != "try again"
