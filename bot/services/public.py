@@ -111,8 +111,7 @@ async def player(app: App, ladder_id: int, player_id: int, scope: Scope | None, 
     ladder, vantage = profile.ladder, profile.vantage
     _require_public(ladder)
     history = await records.games(app, None, ladder_id, player_id, page - 1)
-    async with app.db.read() as tx:
-        period = (await boards.named(tx, ladder)).calendar.title(vantage.scope, vantage.day)
+    period = ladder.calendar.title(vantage.scope, vantage.day)
     line = replace(profile.line, name=shown(profile.line.name))
     decimals, pages = Figures(ladder.settings).decimals, ceil(history.total / records.PAGE)
     chart = RatingChart(line.name, f"{period} · {ladder.name}", (line,), profile.until, decimals)

@@ -53,7 +53,7 @@ def parse(target: str) -> Address | None:
         target.encode()
     except ValueError:
         return None
-    view = View(None, cast(Format, found["format"] or "html"), cast(Scope | None, scope), page=int(page))
+    view = View(None, cast(Format, found["format"] or "html"), scope, page=int(page))
     if found["player"]:
         view = view._replace(player=int(found["player"]))
     else:

@@ -60,6 +60,7 @@ def player(page: PlayerPage) -> Document:
         },
         "page": page.page,
         "pages": page.pages,
+        "finishes": [finish._asdict() for finish in profile.finishes],
         "matches": [_match(page, game) for game in page.history.games],
     }
 
