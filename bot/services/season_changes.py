@@ -63,9 +63,9 @@ async def request(app: App, actor: Actor, ladder_id: int, wish: Wish) -> SeasonC
         ladder = await boards.named(tx, await ladders.load(app, tx, ladder_id, actor))
         plan = await _planned(app, tx, ladder, wish)
     change = _changed(ladder, plan, ladder.calendar.day(app.now()))
-    if change.after.fixed != ladder.calendar.fixed:
+    if plan.new_last != plan.last:
         draft = await rehearse(app, ladder_id, actor, lambda edit: _make(app, edit, actor, plan))
-        change = change._replace(preview=await preview(app, draft) if plan.new_last != plan.last else None)
+        change = change._replace(preview=await preview(app, draft))
     async with app.db.write() as tx:
         return change._replace(
             proposal=await proposals.make(app, tx, ladder_id, actor, "season", plan._asdict())
@@ -167,9 +167,9 @@ def _changed(ladder: Ladder, plan: _Plan, today: int) -> SeasonChange:
     if plan.next_last and plan.next_last != after.season(plan.new_last + 1).last:
         after = before.ending(today, plan.new_last, plan.next_last)
         said.append(f"the next season ends on {date.fromordinal(plan.next_last)}")
-    names = dict(after.names)
+    names, named = dict(after.names), before.title("season", plan.named_first)
     for first, name, which in (
-        (plan.named_first, plan.name, before.title("season", plan.named_first)),
+        (plan.named_first, plan.name, "it" if plan.new_last != plan.last and not plan.next_last else named),
         (plan.new_last + 1, plan.next_name, "the next season"),
     ):
         if name is not None and name != names.pop(first, ""):

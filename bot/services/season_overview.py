@@ -1,6 +1,8 @@
 """What /season shows: the running season beside the past ones, or one of those."""
 
+import asyncio
 from typing import NamedTuple
+from weakref import WeakValueDictionary
 
 from bot.ladder.refusal import Refusal
 from bot.services import boards, ladders, season_reports, seasons
@@ -12,6 +14,9 @@ from bot.services.seasons import WAIT_DAYS, Period, Season
 from db import seasons as season_rows
 
 PAGE = 5
+
+# One report at a time for each ladder, so that a crowd waits for the cached one and replays nothing.
+_TURNS: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
 
 class Past(NamedTuple):
@@ -63,7 +68,8 @@ async def overview(app: App, actor: Actor, ladder_id: int, page: int = 0) -> Ove
 
 
 async def review(app: App, actor: Actor | None, ladder_id: int, scope: Period, last_day: int) -> Review:
-    async with app.db.read_at_length() as tx:
+    turn = _TURNS.setdefault(ladder_id, asyncio.Lock())
+    async with turn, app.db.read_at_length() as tx:
         ladder = await ladders.load(app, tx, ladder_id, actor)
         over = [each for each in await seasons.listing(app, tx, ladder, scope) if not each.is_running]
         season = next((each for each in over if each.span.last == last_day), None)

@@ -77,7 +77,7 @@ async def test_what_cannot_be_done_is_refused(server):
         ({"end": "2026-04-01"}, "today at the earliest"),
         ({"end": "soon"}, "can't tell"),
         ({"end": "2062-01-01"}, "two years"),
-        ({"end": "9999-12-31"}, ""),
+        ({"end": "9999-12-31"}, "can't tell"),
         ({"end": "today", "extend": 1}, "not both"),
         ({"end": "30 June"}, "already"),
         ({"next_end": "30 June"}, "can't end before"),
