@@ -3,7 +3,6 @@
 import asyncio
 import json
 from collections.abc import Hashable, Iterable
-from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from bot.ladder.board import Standing, Standings, Vantage, as_ranked, standings
@@ -66,11 +65,6 @@ class Board(NamedTuple):
         return None if self.announced else self.ranking.vantage.read(row.form)
 
 
-async def named(tx: Session, ladder: Ladder) -> Ladder:
-    """The ladder with a calendar that knows its seasons' names."""
-    return replace(ladder, calendar=replace(ladder.calendar, names=await seasons.names(tx, ladder.id)))
-
-
 def scope_of(ladder: Ladder, scope: Scope | None) -> Scope:
     if scope is not None and scope not in ladder.settings.scopes:
         raise Refusal(f"{ladder.name} has no seasons. Choose lifetime or year.")
@@ -117,7 +111,7 @@ async def board(
 ) -> Board:
     """A past day's board, the last daily one or the live one. An empty one gives way to the next best."""
     async with app.db.read() as tx:
-        ladder = await named(tx, await ladders.load(app, tx, ladder_id, actor))
+        ladder = await ladders.load(app, tx, ladder_id, actor)
         today = ladder.calendar.day(app.now())
         asked = {"daily": today - 1, "live": today}[day] if isinstance(day, str) else min(day, today)
         # Announced seasons outlast `seasons = off`.

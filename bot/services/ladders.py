@@ -11,7 +11,7 @@ from bot.ladder.refusal import Refusal
 from bot.ladder.rulebook import Rulebook
 from bot.ladder.settings import Settings
 from bot.services.app import Actor, App
-from db import generations, imports, ladders, posts, terms
+from db import generations, imports, ladders, posts, seasons, terms
 from db.connection import Session
 
 DEFAULT_NAME = "main"
@@ -76,7 +76,7 @@ async def _loaded(app: App, tx: Session, row: ladders.LadderRow) -> Ladder:
             row.version,
             row.generation,
             rules,
-            rules.calendar,
+            replace(rules.calendar, names=await seasons.names(tx, row.id)),
             live,
             await ladders.events(tx, row.id),
             dict(await terms.suspensions(tx, row.id)),

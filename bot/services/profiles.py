@@ -59,7 +59,7 @@ async def profile(
     app: App, actor: Actor | None, ladder_id: int, who: Who | int, scope: Scope | None
 ) -> Profile:
     async with app.db.read() as tx:
-        ladder = await boards.named(tx, await ladders.load(app, tx, ladder_id, actor))
+        ladder = await ladders.load(app, tx, ladder_id, actor)
         asked, now = boards.scope_of(ladder, scope), app.now()
         today = ladder.calendar.day(now)
         player = await roster.find(tx, ladder, who)

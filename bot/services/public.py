@@ -71,7 +71,7 @@ async def board(
 ) -> BoardPage:
     """The daily board, or the last one of the finished season that holds the day `season`."""
     async with app.db.read() as tx:
-        ladder = await boards.named(tx, await ladders.load(app, tx, ladder_id))
+        ladder = await ladders.load(app, tx, ladder_id)
         _require_public(ladder)
         past = [each for each in await seasons.listing(app, tx, ladder) if not each.is_running]
         if season:

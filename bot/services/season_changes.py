@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bot.files.texts import folded
 from bot.ladder.calendar import ALWAYS, Calendar
 from bot.ladder.refusal import Refusal
-from bot.services import audit, boards, ladders, proposals, roster, seasons
+from bot.services import audit, ladders, proposals, roster, seasons
 from bot.services.app import Actor, App
 from bot.services.changes import Change, commit, rehearse
 from bot.services.ladders import Ladder, require_manager
@@ -60,7 +60,7 @@ class SeasonChange(NamedTuple):
 async def request(app: App, actor: Actor, ladder_id: int, wish: Wish) -> SeasonChange:
     require_manager(actor)
     async with app.db.read() as tx:
-        ladder = await boards.named(tx, await ladders.load(app, tx, ladder_id, actor))
+        ladder = await ladders.load(app, tx, ladder_id, actor)
         plan = await _planned(app, tx, ladder, wish)
     change = _changed(ladder, plan, ladder.calendar.day(app.now()))
     if plan.new_last != plan.last:
@@ -89,7 +89,7 @@ async def store(tx: Session, ladder_id: int, calendar: Calendar) -> None:
 
 
 async def _make(app: App, change: Change, actor: Actor, plan: _Plan) -> SeasonChange:
-    tx, ladder = change.tx, await boards.named(change.tx, change.ladder)
+    tx, ladder = change.tx, change.ladder
     today = ladder.calendar.day(app.now())
     if ladder.calendar.season(today) != (plan.first, plan.last) or plan.new_last < today:
         raise Refusal("That preview is out of date, so nothing was changed. Run /season again.")

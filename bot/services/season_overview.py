@@ -53,7 +53,7 @@ async def find(app: App, ladder: Ladder, typed: str) -> Season:
 
 async def overview(app: App, actor: Actor, ladder_id: int, page: int = 0) -> Overview:
     async with app.db.read() as tx:
-        ladder = await boards.named(tx, await ladders.load(app, tx, ladder_id, actor))
+        ladder = await ladders.load(app, tx, ladder_id, actor)
         today = ladder.calendar.day(app.now())
         over = [each for each in await seasons.both_kinds(app, tx, ladder) if not each.is_running]
         pages = max(1, -(-len(over) // PAGE))

@@ -40,7 +40,7 @@ class Report(NamedTuple):
 
 async def report(app: App, tx: Session, ladder: Ladder, scope: Period, last_day: int) -> Report:
     """This may replay the whole period, so give it a transaction from `read_at_length`."""
-    board = await boards.on_day(app, tx, await boards.named(tx, ladder), scope, last_day)
+    board = await boards.on_day(app, tx, ladder, scope, last_day)
     if board.announced and (final := await seasons.final(tx, ladder.id, scope, last_day)):
         awards = [Award(cast(Kind, row.kind), *row[1:]) for row in await seasons.awards(tx, ladder.id, final)]
         return Report(board, Honours(final.games, awards, board.announced.ranks))

@@ -5,7 +5,6 @@ from typing import Literal, NamedTuple, cast
 from bot.files.texts import folded
 from bot.ladder.calendar import Span
 from bot.ladder.refusal import Refusal
-from bot.services import boards
 from bot.services.app import App
 from bot.services.ladders import Ladder
 from db import history, merges, seasons
@@ -35,7 +34,7 @@ class Finish(NamedTuple):
 
 async def listing(app: App, tx: Session, ladder: Ladder, scope: Period = "season") -> list[Season]:
     """The running season or year, the announced ones and all others with games, the newest first."""
-    calendar = (await boards.named(tx, ladder)).calendar
+    calendar = ladder.calendar
     today = calendar.day(app.now())
     finals = await seasons.finals(tx, ladder.id)
     announced = {Span(row.first_day, row.last_day) for row in finals if row.scope == scope}

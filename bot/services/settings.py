@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bot.ladder.settings import FIELDS, Settings
-from bot.services import audit, boards, ladders, proposals, roster, season_changes
+from bot.services import audit, ladders, proposals, roster, season_changes
 from bot.services.app import Actor, App
 from bot.services.changes import Change, commit, rehearse
 from bot.services.ladders import Ladder, require_manager
@@ -89,7 +89,7 @@ async def _set(app: App, change: Change, actor: Actor, name: str, text: str) -> 
 
 
 async def _keep_past_seasons(app: App, change: Change, settings: Settings) -> None:
-    tx, ladder = change.tx, await boards.named(change.tx, change.ladder)
+    tx, ladder = change.tx, change.ladder
     calendar, today = ladder.calendar, ladder.calendar.day(app.now())
     # An announced season keeps its dates even if all of its games have been taken back since.
     days = [row.last_day for row in await seasons.finals(tx, ladder.id) if row.scope == "season"]
