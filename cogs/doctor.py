@@ -9,8 +9,8 @@ from bot.ladder.refusal import Refusal
 from bot.services import alerts, ladders, roles
 from bot.services.ladders import Ladder
 from bot.services.roles import Setup
-from cogs.alerts import POST_REFUSED
 from cogs.kit import groups, role_checks, text
+from cogs.kit.alerts import POST_REFUSED
 from cogs.kit.answering import Interaction, actor_of, answered
 from cogs.kit.options import Short, context, with_ladder
 from cogs.kit.posting import channel_trouble
@@ -53,7 +53,7 @@ async def _examined(interaction: Interaction, ladder: Ladder) -> Screen:
         raise Refusal("I am not a member of this server. Invite me again, with the link that my host has.")
     setup, _ = await roles.overview(app, actor_of(interaction), ladder.id)
     found = [each async for each in _channels(guild, ladder)]
-    if POST_REFUSED.cause in await alerts.standing(app, ladder.id, "post"):
+    if ladder.settings.board_channel and POST_REFUSED.cause in await alerts.standing(app, ladder.id, "post"):
         found.append((BROKEN, POST_REFUSED.words))
     found.append(_moderators(guild, ladder))
     found += [each async for each in _roles(guild, setup, await alerts.standing(app, ladder.id, "roles"))]

@@ -12,8 +12,7 @@ from bot.services import role_sync
 from bot.services.alerts import standing
 from bot.services.role_sync import Outcome, Plan, Step
 from bot.services.roles import Mapped
-from cogs import alerts
-from cogs.kit import role_checks
+from cogs.kit import alerts, role_checks
 from cogs.kit.answering import Interaction, actor_of
 from cogs.kit.posting import NETWORK_ERRORS, RETRY_REFUSED_SECONDS, for_each_ladder
 from cogs.kit.role_checks import MEMBER_GONE, ROLE_GONE, Fault

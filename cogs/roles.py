@@ -16,9 +16,9 @@ from cogs.kit.answering import Interaction, actor_of, answered
 from cogs.kit.options import Short, context, with_ladder
 from cogs.kit.screens import Screen, note
 
-_REWARDS = {
+_REWARDS: dict[str, str] = {
     "divisions": "All four divisions",
-    **{division: division for division in DIVISIONS},
+    **{str(division): division for division in DIVISIONS},
     "first": "Number one",
     "champion": "Season champion",
     "band": "A rating band",

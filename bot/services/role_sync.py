@@ -98,10 +98,14 @@ async def _wanted(app: App, tx: Session, setup: Setup, now: int) -> list[tuple[i
 async def begin(app: App, ladder_id: int, step: Step) -> bool:
     """Written before the request, so that one whose answer is lost is made again or undone. False to skip."""
     async with app.db.write() as tx:
-        if step.gives:
-            return await roles.doubt(tx, ladder_id, step.member, step.role)
-        await roles.mark_given(tx, step.member, step.role, None)
-        return True
+        if not step.gives:
+            await roles.mark_given(tx, step.member, step.role, None)
+        elif await roles.doubt(tx, ladder_id, step.member, step.role):
+            # Someone who was erased may have come back and earned it anew.
+            app.erased_grants.get(ladder_id, set()).discard((step.member, step.role))
+        else:
+            return False
+    return True
 
 
 async def finish(app: App, ladder_id: int, step: Step, outcome: Outcome) -> None:

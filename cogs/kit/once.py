@@ -10,15 +10,14 @@ import discord
 
 from bot.client import Topseed
 from bot.services.ladders import Ladder
-from cogs.kit.posting import NETWORK_ERRORS, Postable, postable
+from cogs.kit import alerts
+from cogs.kit.posting import NETWORK_ERRORS, RETRY_REFUSED_SECONDS, Postable, postable
 from cogs.kit.screens import Screen
 
 log = logging.getLogger(__name__)
 
 # Discord drops a repeat of a nonce for "a few minutes".
 _NONCE_SECONDS = 120
-# Refused requests count toward a ban, and a missing permission takes a person to mend.
-_RETRY_REFUSED_SECONDS = 600
 _SEND_SECONDS = 60
 # Midnight brings every ladder at once, and commands need the database and the chart worker too.
 PREPARED_AT_ONCE = 2
@@ -40,7 +39,8 @@ async def send_once(client: Topseed, ladder: Ladder, screen: Screen, record: Rec
     app = client.app
     channel = await postable(client, ladder.guild_id, ladder.settings.board_channel)
     if channel is None:
-        await record.postpone(app.now() + _RETRY_REFUSED_SECONDS)
+        await record.postpone(app.now() + RETRY_REFUSED_SECONDS)
+        await alerts.post_failed(client, ladder)
         return
     try:
         async with asyncio.timeout(_SEND_SECONDS):
@@ -50,11 +50,13 @@ async def send_once(client: Topseed, ladder: Ladder, screen: Screen, record: Rec
     except NETWORK_ERRORS as error:
         log.warning("Post %s of ladder %d will be tried again: %r", record.nonce, ladder.id, error)
         if isinstance(error, discord.HTTPException) and error.status < 500:
-            await record.postpone(app.now() + _RETRY_REFUSED_SECONDS)
+            await record.postpone(app.now() + RETRY_REFUSED_SECONDS)
+            await alerts.post_failed(client, ladder)
         elif isinstance(error, aiohttp.ClientConnectorError):
             await record.postpone(app.now())
     else:
         await record.finish()
+        await alerts.report(client, ladder, "post", [])
 
 
 async def _may_have_arrived(channel: Postable, tried_at: int | None, screen: Screen, now: int) -> bool:
