@@ -27,6 +27,9 @@ log.addFilter(lambda record: not (record.exc_info and isinstance(record.exc_info
 # Days close and suspensions end with no write, so a reply is kept only within one minute of the clock.
 _KEPT_SECONDS = 60
 _IDLE_CONNECTION_SECONDS = 15
+# Requests answered in one turn of the event loop. A command takes dozens of turns, so each must stay short
+# however many readers are connected.
+_AT_A_TURN = 16
 
 
 class Site:
@@ -35,6 +38,7 @@ class Site:
         self.cache = Cache()
         # The whole site borrows one database reader at a time, and holds one place in the charts' queue.
         self._reading, self._drawing = asyncio.Lock(), asyncio.Lock()
+        self._door = asyncio.Semaphore(_AT_A_TURN)
         self._running = AsyncExitStack()
 
     async def start(self, host: str, port: int, url: str | None) -> None:
@@ -70,6 +74,8 @@ class Site:
         return self.links.origin + self.links.path(ladder.guild_id, ladder.name, view)
 
     async def _handle(self, request: web.BaseRequest) -> web.Response:
+        async with self._door:
+            await asyncio.sleep(0)
         if request.method not in ("GET", "HEAD"):
             return self._pages.read_only.to(request)
         try:

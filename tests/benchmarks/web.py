@@ -16,16 +16,16 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 MATCHES, PLAYERS = 20_000, 2000
-READERS = 64
+READERS = 800
 RATE_SECONDS, ROUNDS, CROWD_SECONDS = 1.5, 3, 6
 
 
 async def crowd(port, seconds, *paths):
     """Bare sockets, so that the server is the slower side. `{n}` never repeats, `{player}` walks the ladder."""
+    connections = [await asyncio.open_connection("127.0.0.1", int(port)) for _ in range(READERS)]
     statuses, numbers, until = Counter(), count(), time.monotonic() + float(seconds)
 
-    async def read():
-        incoming, outgoing = await asyncio.open_connection("127.0.0.1", int(port))
+    async def read(incoming, outgoing):
         while time.monotonic() < until:
             n = next(numbers)
             path = paths[n % len(paths)].format(n=n, player=n // len(paths) % PLAYERS + 1)
@@ -35,7 +35,7 @@ async def crowd(port, seconds, *paths):
             statuses[head[9:12].decode()] += 1
         outgoing.close()
 
-    await asyncio.gather(*(read() for _ in range(READERS)))
+    await asyncio.gather(*(read(*connection) for connection in connections))
     print(json.dumps(statuses))
 
 
