@@ -203,5 +203,9 @@ LEFT_OUT = {
     "role_grants": "The new ladder has given no roles.",
     "role_syncs": "Nor has it compared any.",
     "absentees": "Its server may have other members.",
+    "queues": "Nobody is waiting for a game on the new ladder.",
+    "queue_entries": "Each player joins its queue for themselves.",
+    "ready_checks": "Their messages carry the old ladder's buttons.",
+    "queue_panels": "So do these.",
     "generations": "It is derived from the log.",
 }

@@ -329,6 +329,48 @@ CREATE TABLE role_syncs (
     due_at INTEGER NOT NULL DEFAULT 0
 ) STRICT;
 
+-- A queue takes a turn when that is due, and when its ladder is no longer at this version.
+CREATE TABLE queues (
+    ladder_id INTEGER PRIMARY KEY REFERENCES ladders ON DELETE CASCADE,
+    version INTEGER NOT NULL,
+    due_at INTEGER
+) STRICT;
+
+-- A check that has ended stays until its message says so.
+CREATE TABLE ready_checks (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    ladder_id INTEGER NOT NULL REFERENCES ladders ON DELETE CASCADE,
+    format TEXT NOT NULL,
+    expires_at INTEGER NOT NULL,
+    channel_id INTEGER,
+    message_id INTEGER,
+    ending TEXT CHECK (ending IN ('declined', 'late', 'broken', 'unsent'))
+) STRICT;
+CREATE INDEX ready_checks_by_ladder ON ready_checks (ladder_id);
+
+-- One row a player, so that nobody can be in two checks. It keeps its place while a check runs.
+CREATE TABLE queue_entries (
+    id INTEGER PRIMARY KEY,
+    ladder_id INTEGER NOT NULL REFERENCES ladders ON DELETE CASCADE,
+    player_id INTEGER NOT NULL UNIQUE REFERENCES players ON DELETE CASCADE,
+    channel_id INTEGER,
+    joined_at INTEGER NOT NULL,
+    expires_at INTEGER NOT NULL,
+    check_id INTEGER,
+    side INTEGER,
+    is_ready INTEGER NOT NULL DEFAULT 0
+) STRICT;
+CREATE INDEX queue_entries_by_ladder ON queue_entries (ladder_id);
+
+CREATE TABLE queue_panels (
+    ladder_id INTEGER NOT NULL REFERENCES ladders ON DELETE CASCADE,
+    channel_id INTEGER NOT NULL,
+    message_id INTEGER NOT NULL,
+    -- A digest of what it shows.
+    shown TEXT,
+    PRIMARY KEY (ladder_id, message_id)
+) STRICT, WITHOUT ROWID;
+
 -- All below is derived from the log. A long replay fills a new generation beside the live one.
 CREATE TABLE generations (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
