@@ -49,6 +49,11 @@ async def run(config: Config, token: str, say: Callable[[str], None]) -> None:
         why = " ".join(str(error).split())[:200]
         raise Refusal(f"Cannot reach Discord at {config.discord.api_url}: {why}") from None
     finally:
+        # They would find the database closed under them.
+        unfinished = asyncio.all_tasks() - {asyncio.current_task()}
+        for task in unfinished:
+            task.cancel()
+        await asyncio.gather(*unfinished, return_exceptions=True)
         await client.release()
 
 
