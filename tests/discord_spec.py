@@ -13,13 +13,15 @@ def _spec(path):
 
 
 def _as_on_the_wire(value, key=None):
-    """discord.py sends some ids as numbers, which Discord takes although its description says strings."""
+    """discord.py sends some ids as numbers and permissions as strings. Discord takes both ways."""
     if isinstance(value, dict):
         return {name: _as_on_the_wire(item, name) for name, item in value.items()}
     if isinstance(value, list):
         if key == "attachments":
             return [{**item, "id": str(item["id"])} for item in value]
         return [str(item) if key in ("users", "roles") else _as_on_the_wire(item) for item in value]
+    if key in ("permissions", "allow", "deny") and isinstance(value, str):
+        return int(value)
     return value
 
 

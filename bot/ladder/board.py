@@ -62,7 +62,8 @@ class Vantage:
         return settings.decay and self.scope == settings.main_scope
 
     def read(self, form: Form) -> Reading:
-        at = self.replay.rules.calendar.instant(self.day + 1) - 1 if self.now is None else self.now
+        # At the end of the day, so that every screen and chart of one day agrees.
+        at = self.replay.rules.calendar.instant(self.day + 1) - 1
         return self.replay.tables[self.scope].system.read(form.skill, at)
 
 

@@ -132,6 +132,7 @@ async def rating_line(tx: Session, ladder: Ladder, vantage: Vantage, player: Pla
     opening = ladder.rules.opening(player.id, earlier, scope, careers[0].day)
     is_cut = earlier is not None and earlier.day >= span.first
     first_skill = earlier.form(scope).skill if earlier and is_cut else system.seeded(opening, rows[0][0])
+    readings[-1] = vantage.read(careers[-1].form(scope))
     readings.insert(0, system.read(first_skill, rows[0][0]))
 
     lost: list[tuple[float, float]] = []

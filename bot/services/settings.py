@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+from bot.ladder.refusal import Refusal
 from bot.ladder.settings import FIELDS, Settings
 from bot.services import audit, ladders, proposals, roster, season_changes
 from bot.services.app import Actor, App
@@ -11,7 +12,7 @@ from bot.services.ladders import Ladder, require_manager
 from bot.services.previews import Preview, preview
 from bot.services.seasons import WAIT_DAYS
 from bot.services.setting_values import with_value
-from db import history, seasons
+from db import history, roles, seasons
 from db import ladders as ladder_rows
 from db.matches import START
 
@@ -75,6 +76,10 @@ async def _set(app: App, change: Change, actor: Actor, name: str, text: str) -> 
         await _keep_past_seasons(app, change, settings)
     if name == "timezone":
         await seasons.set_due(tx, ladder.id, 0)
+    if name == "moderator_role" and after is not None and await roles.owner(tx, after):
+        raise Refusal(
+            "That role is given out as a reward, so anyone could earn it. Pick another for moderators."
+        )
     if name == "channel" and after is not None:
         for other in await ladders.of_guild(app, tx, ladder.guild_id):
             if other.settings.channel == after:

@@ -272,3 +272,9 @@ async def test_a_guest_keeps_their_place_and_gets_its_role_once_linked(server):
     reply = await server.run(server.mod, "player link", guest="Gus", member=server.carol)
     await server.press(server.mod, reply, "Apply")
     assert held(server, server.carol) == {"Number one"}
+
+
+async def test_a_reward_cannot_become_the_moderator_role(server):
+    await create(server, "Bronze")
+    refusal = await server.refused(server.boss, "ladder set", setting="moderator_role", value="Bronze")
+    assert "anyone could earn it" in refusal
