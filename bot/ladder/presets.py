@@ -20,7 +20,11 @@ PRESETS = {
         Settings(system="elo", divisions=False, decay=False, seasons="off"),
     ),
     "combat": Preset("Combat", "kills and deaths count", Settings(system="zone")),
-    "slow": Preset("Slow board game", "two weeks' grace before decay", Settings(decay_grace_days=14)),
+    "slow": Preset(
+        "Slow board game",
+        "two weeks' grace before decay",
+        Settings(decay_grace_days=14, queue_minutes=7 * 24 * 60, ready_minutes=2 * 24 * 60),
+    ),
     "weekend": Preset(
         "Weekend club", "days without games don't decay", Settings(decay_skips_quiet_days=True)
     ),

@@ -11,7 +11,7 @@ T = TypeVar("T")
 
 Mode = Literal["first_to", "last_alive", "free_for_all"]
 # What a value is, where its type does not say.
-Kind = Literal["channel", "role", "zone", "clock"]
+Kind = Literal["channel", "role", "zone", "clock", "format"]
 
 
 def _rule(default: T, about: str, kind: Kind | None = None, **details: float | str) -> T:
@@ -61,6 +61,10 @@ class Settings:
     )
     win_bonus: float = _rule(0.0, "Elo: points added for each win", system="elo", ge=0, le=100)
     zone_mode: Mode = _rule("first_to", "Zone: the mode of a game that names none", system="zone")
+
+    format: str = _option("1v1", "The games that the queue makes", "format")
+    queue_minutes: int = _option(60, "Minutes until a place in the queue expires", ge=5, le=43_200)
+    ready_minutes: int = _option(3, "Minutes that players have to press Ready", ge=1, le=10_080)
 
     confirmation: Literal["moderator", "opponent"] = _option("moderator", "Who confirms a report")
     reminder_hours: int = _option(24, "Hours until a waiting report gets its one reminder", ge=1, le=720)

@@ -8,6 +8,7 @@ from functools import cache
 from typing import Annotated, Any, Literal, get_args, get_origin
 from zoneinfo import available_timezones
 
+from bot.ladder.formats import COMMON_FORMATS, FORMAT_WORDS, Format
 from bot.ladder.refusal import Refusal
 from bot.ladder.settings import FIELDS, Settings
 
@@ -37,6 +38,8 @@ def with_value(settings: Settings, name: str, text: str) -> Settings:
             value = _zones()[typed.lower().replace(" ", "_")]
         elif setting.metadata["kind"] == "clock":
             value = _clock(typed)
+        elif setting.metadata["kind"] == "format":
+            value = str(Format.read(typed))
         elif is_nothing(name, typed):
             value = None
         else:
@@ -59,6 +62,7 @@ def accepted(name: str) -> str:
     words = {
         "zone": "a time zone such as Europe/Berlin",
         "clock": "a time such as 18:30",
+        "format": FORMAT_WORDS,
         "channel": "a channel",
         "role": "a role",
     }.get(about["kind"])
@@ -74,6 +78,8 @@ def suggestions(name: str) -> list[str]:
         return ["UTC", *sorted(zone for zone in {*_zones().values()} if "/" in zone)]
     if setting.metadata["kind"] == "clock":
         return [f"{hour:02}:00" for hour in range(24)]
+    if setting.metadata["kind"] == "format":
+        return list(COMMON_FORMATS)
     return _choices(name) or [shown(setting.default)]
 
 
