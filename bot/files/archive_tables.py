@@ -204,6 +204,7 @@ LEFT_OUT = {
     "role_syncs": "Nor has it compared any.",
     "absentees": "Its server may have other members.",
     "queues": "Nobody is waiting for a game on the new ladder.",
+    "queue_arrivals": "Nor has anyone been.",
     "queue_entries": "Each player joins its queue for themselves.",
     "ready_checks": "Their messages carry the old ladder's buttons.",
     "queue_panels": "So do these.",

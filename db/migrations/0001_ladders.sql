@@ -336,7 +336,7 @@ CREATE TABLE queues (
     due_at INTEGER
 ) STRICT;
 
--- A check that has ended stays until its message says so.
+-- A check that has ended stays a while, since the answer to a press may yet overwrite its message.
 CREATE TABLE ready_checks (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     ladder_id INTEGER NOT NULL REFERENCES ladders ON DELETE CASCADE,
@@ -344,7 +344,12 @@ CREATE TABLE ready_checks (
     expires_at INTEGER NOT NULL,
     channel_id INTEGER,
     message_id INTEGER,
-    ending TEXT CHECK (ending IN ('declined', 'late', 'broken', 'unsent'))
+    ending TEXT CHECK (ending IN ('started', 'declined', 'late', 'broken', 'reformatted', 'unsent')),
+    -- The players whom its ending took out of the queue, as JSON.
+    dropped TEXT NOT NULL DEFAULT '[]',
+    game_id INTEGER,
+    -- Whether its message has yet to be sent, or to tell of its ending.
+    is_untold INTEGER NOT NULL DEFAULT 1
 ) STRICT;
 CREATE INDEX ready_checks_by_ladder ON ready_checks (ladder_id);
 
@@ -361,6 +366,14 @@ CREATE TABLE queue_entries (
     is_ready INTEGER NOT NULL DEFAULT 0
 ) STRICT;
 CREATE INDEX queue_entries_by_ladder ON queue_entries (ladder_id);
+
+-- When each player last joined, which tells whether more are likely to come.
+CREATE TABLE queue_arrivals (
+    ladder_id INTEGER NOT NULL REFERENCES ladders ON DELETE CASCADE,
+    player_id INTEGER NOT NULL,
+    at INTEGER NOT NULL,
+    PRIMARY KEY (ladder_id, player_id)
+) STRICT, WITHOUT ROWID;
 
 CREATE TABLE queue_panels (
     ladder_id INTEGER NOT NULL REFERENCES ladders ON DELETE CASCADE,
