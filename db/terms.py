@@ -69,3 +69,26 @@ async def warnings_due(tx: Session, now: int, horizon: int, limit: int) -> list[
         " AND (SELECT guild_id FROM ladders WHERE id = ladder_id) LIMIT ?",
         (now, horizon, limit),
     )
+
+
+async def holds(tx: Session, ladder_id: int) -> list[tuple[int, int, int]]:
+    """The days on which each player had a match in progress."""
+    return await tx.rows(
+        f"SELECT {_PLAYER}, first_day, last_day FROM holds JOIN players ON players.id = player_id"
+        " WHERE holds.ladder_id = ?",
+        (ladder_id,),
+    )
+
+
+async def set_holds(
+    tx: Session, ladder_id: int, game_id: int, spans: list[tuple[int, int, int]]
+) -> list[tuple[int, int, int]]:
+    """Returns those that the game had before."""
+    before = await tx.rows(
+        "DELETE FROM holds WHERE ladder_id = ? AND game_id = ? RETURNING player_id, first_day, last_day",
+        (ladder_id, game_id),
+    )
+    await tx.run_many(
+        "INSERT INTO holds VALUES (?, ?, ?, ?, ?)", [(ladder_id, game_id, *span) for span in spans]
+    )
+    return before

@@ -183,6 +183,7 @@ TABLES = {
     "final_awards": Table(FinalAward, "scope, last_day, kind, player_id"),
     "events": Table(Event, "name"),
     "leave": Table(Leave, "player_id, first_day"),
+    "holds": Table(Leave, "player_id, first_day, last_day", {"game_id": None}),
     "imports": Table(Import, "id", {"state": "live"}),
     "imported_players": Table(ImportedPlayer, "player_id"),
     "imported_starts": Table(ImportedStart, "import_id, player_id"),
@@ -208,5 +209,8 @@ LEFT_OUT = {
     "queue_entries": "Each player joins its queue for themselves.",
     "ready_checks": "Their messages carry the old ladder's buttons.",
     "queue_panels": "So do these.",
+    "games": "Their cards carry the old ladder's buttons. Their results are in the log.",
+    "game_players": "They belong to the games.",
+    "challenges": "Each is for its player to make again.",
     "generations": "It is derived from the log.",
 }

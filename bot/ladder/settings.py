@@ -66,6 +66,11 @@ class Settings:
     queue_minutes: int = _option(60, "Minutes until a place in the queue expires", ge=5, le=43_200)
     ready_minutes: int = _option(3, "Minutes that players have to press Ready", ge=1, le=10_080)
 
+    games_at_once: int = _option(1, "Games in progress that a player can be in", ge=1, le=25)
+    game_hours: int = _option(12, "Hours until a game in progress expires", ge=1, le=8760)
+    game_hold_days: int = _option(2, "Most days for which a game in progress holds decay off", ge=0, le=365)
+    challenge_hours: int = _option(24, "Hours until a challenge expires", ge=1, le=720)
+
     confirmation: Literal["moderator", "opponent"] = _option("moderator", "Who confirms a report")
     reminder_hours: int = _option(24, "Hours until a waiting report gets its one reminder", ge=1, le=720)
     auto_confirm_hours: int | None = _option(

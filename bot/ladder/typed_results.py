@@ -30,10 +30,10 @@ def _number(text: str) -> float:
     return value
 
 
-def _pair(text: str) -> tuple[float, float]:
+def pair(text: str, order: str = "yours and then theirs") -> tuple[float, float]:
     halves = re.sub(r"(?<!\d)½", "0.5", text).replace("½", ".5")
     if not (found := _SCORE.fullmatch(re.sub(r"(?<=\d),(?=\d\d?\b)", ".", halves))):
-        raise Refusal(f"I can't read the score “{text}”. Type yours and then theirs, like 3-1.")
+        raise Refusal(f"I can't read the score “{text}”. Type {order}, like 3-1.")
     return _number(found[1]), _number(found[2])
 
 
@@ -50,7 +50,7 @@ def duel(
     if score is not None:
         if result not in ("win", "loss", "draw"):
             raise Refusal("A forfeited or abandoned game has no score. Leave the score out.")
-        scores = typed = _pair(score)
+        scores = typed = pair(score)
         if places_from(typed, order) != places:
             raise Refusal(
                 f"The score {score} doesn't fit a {result}. Type your own score first; "

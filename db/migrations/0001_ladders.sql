@@ -244,6 +244,74 @@ CREATE TABLE cards (
     FOREIGN KEY (ladder_id, number) REFERENCES matches ON DELETE CASCADE
 ) STRICT, WITHOUT ROWID;
 
+-- Matches in progress, and what became of them.
+CREATE TABLE games (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    ladder_id INTEGER NOT NULL REFERENCES ladders ON DELETE CASCADE,
+    state TEXT NOT NULL CHECK (state IN ('playing', 'reported', 'cancelled', 'expired')),
+    best_of INTEGER,
+    started_at INTEGER NOT NULL,
+    expires_at INTEGER NOT NULL,
+    hold_days INTEGER NOT NULL,
+    -- While it is played: the time of its reminder, and then of its expiry.
+    due_at INTEGER,
+    -- Its report.
+    number INTEGER,
+    channel_id INTEGER,
+    message_id INTEGER,
+    -- Whether its card and its holds have yet to follow a change.
+    stale INTEGER NOT NULL DEFAULT 0
+) STRICT;
+CREATE INDEX games_live ON games (ladder_id) WHERE state = 'playing';
+CREATE INDEX games_by_report ON games (ladder_id, number);
+CREATE INDEX games_due ON games (due_at) WHERE due_at IS NOT NULL;
+CREATE INDEX games_stale ON games (ladder_id) WHERE stale;
+
+-- However a match comes to be voided or restored, its game's hold on decay follows.
+CREATE TRIGGER games_follow_matches AFTER UPDATE OF status ON matches WHEN 'voided' IN (old.status, new.status)
+BEGIN
+    UPDATE games SET stale = 1 WHERE ladder_id = new.ladder_id AND number = new.number;
+END;
+
+CREATE TABLE game_players (
+    ladder_id INTEGER NOT NULL REFERENCES ladders ON DELETE CASCADE,
+    game_id INTEGER NOT NULL,
+    seat INTEGER NOT NULL,
+    side INTEGER NOT NULL,
+    player_id INTEGER NOT NULL,
+    joined_at INTEGER NOT NULL,
+    calls_off INTEGER NOT NULL,
+    PRIMARY KEY (game_id, seat)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX game_players_by_ladder ON game_players (ladder_id);
+
+-- Days that decay skips because of a game. Unlike leave, they come out of no allowance.
+CREATE TABLE holds (
+    ladder_id INTEGER NOT NULL REFERENCES ladders ON DELETE CASCADE,
+    game_id INTEGER,
+    player_id INTEGER NOT NULL,
+    first_day INTEGER NOT NULL,
+    last_day INTEGER NOT NULL
+) STRICT;
+CREATE INDEX holds_by_game ON holds (ladder_id, game_id);
+
+CREATE TABLE challenges (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    ladder_id INTEGER NOT NULL REFERENCES ladders ON DELETE CASCADE,
+    state TEXT NOT NULL CHECK (state IN ('open', 'accepted', 'declined', 'withdrawn', 'expired')),
+    challenger_id INTEGER NOT NULL REFERENCES players ON DELETE CASCADE,
+    challenged_id INTEGER NOT NULL REFERENCES players ON DELETE CASCADE,
+    best_of INTEGER,
+    made_at INTEGER NOT NULL,
+    expires_at INTEGER NOT NULL,
+    channel_id INTEGER,
+    message_id INTEGER
+) STRICT;
+CREATE INDEX challenges_by_ladder ON challenges (ladder_id);
+CREATE INDEX challenges_by_challenger ON challenges (challenger_id);
+CREATE INDEX challenges_by_challenged ON challenges (challenged_id);
+CREATE INDEX challenges_due ON challenges (expires_at) WHERE state = 'open';
+
 -- A change that was previewed and waits for its button.
 CREATE TABLE proposals (
     id INTEGER PRIMARY KEY AUTOINCREMENT,

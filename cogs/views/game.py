@@ -1,0 +1,74 @@
+"""The card of a match in progress."""
+
+from collections.abc import Sequence
+
+import discord
+
+from bot.services.games import Game
+from cogs.kit import text
+from cogs.views.matches import People
+
+_NAME_IN_LABEL = 24
+
+
+def side_labels(game: Game) -> list[str]:
+    """What each side is called where no markup is read."""
+    names = [text.short(game.people[side[0]].name, _NAME_IN_LABEL) for side in game.sides]
+    if len(game.seats) == len(names) == len(set(names)):
+        return names
+    return [f"Team {number}" for number in range(1, len(names) + 1)]
+
+
+def _percents(odds: float) -> tuple[str, str]:
+    return text.percent(odds), text.percent(1 - odds)
+
+
+def add_teams(embed: discord.Embed, sides: Sequence[Sequence[int]], people: People, odds: float) -> None:
+    for number, (side, chance) in enumerate(zip(sides, _percents(odds), strict=True), 1):
+        names = [text.name(people[player].name) for player in side]
+        embed.add_field(name=f"Team {number} · {chance}", value=text.fitted(names, text.FIELD_LIMIT))
+
+
+def title(game: Game) -> str:
+    sizes = [len(side) for side in game.sides]
+    if sizes == [1, 1]:
+        what = " v ".join(text.name(game.people[side[0]].name) for side in game.sides)
+    else:
+        what = f"Game of {len(sizes)} sides" if sizes[2:] else f"{sizes[0]} v {sizes[1]}"
+    return what + (f", best of {game.row.best_of}" if game.row.best_of else "")
+
+
+def _status(game: Game) -> list[str]:
+    row = game.row
+    if row.state != "playing":
+        return [
+            {
+                "reported": f"📝 Reported as match #{row.number}.",
+                "cancelled": "🚫 Called off. It doesn't count.",
+                "expired": "⌛ Expired with no result. If it was played, use `/report`.",
+            }[row.state]
+        ]
+    lines = [f"🎮 In progress. Report it here when it is over; it expires <t:{row.expires_at}:R>."]
+    if asking := [text.name(game.people[seat.player_id].name) for seat in game.seats if seat.calls_off]:
+        lines.append(
+            f"✋ {text.listed(asking[:10])} asked to call it off, which takes a player of each side."
+        )
+    day = game.ladder.calendar.day
+    if (last := min(day(row.started_at) + row.hold_days, day(row.expires_at)) - 1) >= day(row.started_at):
+        lines.append(f"-# If it gets a result, it holds decay off through {text.day(last)} at the latest.")
+    return lines
+
+
+def game_embed(game: Game) -> discord.Embed:
+    is_live = game.row.state == "playing"
+    embed = discord.Embed(title=title(game), colour=text.BLUE if is_live else text.GREY)
+    sides = [" & ".join(text.name(game.people[player].name) for player in side) for side in game.sides]
+    listing = [] if len(game.seats) == 2 else [f"• {text.short(side, 1000)}" for side in sides]
+    if game.odds is not None and side_labels(game)[0] == "Team 1":
+        add_teams(embed, game.sides, game.people, game.odds)
+        listing = []
+    elif game.odds is not None:
+        chances = zip(sides, _percents(game.odds), strict=True)
+        listing = [" · ".join(f"{side} **{chance}**" for side, chance in chances)]
+    embed.description = "\n\n".join(filter(None, [text.fitted(listing, 2500), "\n".join(_status(game))]))
+    return embed.set_footer(text=f"Game {game.id} · {game.ladder.name}")
