@@ -39,7 +39,8 @@ def _discord_time() -> float:
 class Topseed(discord.AutoShardedClient):
     def __init__(self, database: Path, clock: Clock = _discord_time, shard_count: int | None = None) -> None:
         super().__init__(
-            intents=discord.Intents(guilds=True),
+            # Voice states, which are not privileged, tell /teams who is in the caller's channel.
+            intents=discord.Intents(guilds=True, voice_states=True),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
             shard_count=shard_count,

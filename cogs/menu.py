@@ -15,12 +15,17 @@ from cogs import (
     events,
     explain,
     exporting,
+    game,
     importing,
     leaderboard,
     match,
     me,
     pending,
     player,
+    puzzle,
+    puzzle_clock,
+    queue,
+    queue_messages,
     rank,
     records,
     reminders,
@@ -40,12 +45,15 @@ log = logging.getLogger(__name__)
 COMMANDS: list[app_commands.Command[Any, ..., None] | app_commands.Group] = [
     report.report,
     report.report_group,
+    queue.group,
+    game.playing,
     rank.rank,
     leaderboard.leaderboard_command,
     season.season_command,
     records.history,
     records.versus,
     explain.explain,
+    puzzle.group,
     help_command,
     groups.me,
     groups.match,
@@ -66,6 +74,10 @@ def setup(client: Topseed) -> None:
     client.jobs += [daily_post.post_due, reminders.chase, audit.mirror, me.send_warnings, me.note_servers]
     client.jobs.append(season_post.announce_due)
     client.jobs += [importing.expire, role_sync.sync_due]
+    puzzle_clock.setup(client)
+    client.jobs.append(queue_messages.take_turns)
+    client.jobs.append(game.keep_up)
+    client.follow_ups.append(game.follow_answer)
     client.follow_ups += [role_sync.sync_moved, doctor.tell_untold]
 
 

@@ -82,7 +82,11 @@ def _embed(profile: Profile, period: str) -> discord.Embed:
             value=_decay(profile.outlook, figures, settings.decay_skips_quiet_days),
             inline=False,
         )
-    leave = profile.ladder.rules.leave.get(profile.player.id, ())
+    if profile.held_until:
+        until = text.day(profile.held_until, weekday=True)
+        value = f"It holds decay off until the end of {until} at the latest, if it gets a result."
+        embed.add_field(name="Game in progress", value=value, inline=False)
+    leave = profile.ladder.away.get(profile.player.id, ())
     if leave and leave[-1].last >= profile.vantage.day:
         embed.add_field(
             name="On leave", value=f"Until the end of {text.day(leave[-1].last, weekday=True)}", inline=False

@@ -12,9 +12,10 @@ from db.connection import Session
 from db.players import PlayerRow
 
 Action = Literal[
-    "create", "set", "role", "season", "event", "import", "unimport",
+    "create", "set", "role", "season", "event", "import", "unimport", "puzzles",
     "confirm", "cancel", "dispute", "add", "edit", "void", "restore", "adjust",
     "guest", "merge", "unmerge", "start", "suspend", "away", "forget", "return",
+    "call-off", "substitute",
 ]  # fmt: skip
 
 

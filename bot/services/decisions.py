@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bot.ladder.matches import LOSS, WIN, Match, outcomes
 from bot.ladder.refusal import Refusal
-from bot.services import audit, log, roster
+from bot.services import audit, games, log, roster
 from bot.services.app import Actor, App
 from bot.services.backdating import decay_undone
 from bot.services.changes import Change, commit
@@ -215,3 +215,5 @@ async def decide(
     )
     if status == "confirmed":
         change.touch(row.position)
+    else:
+        await games.reopen(change.tx, change.ladder, row.number, now)

@@ -34,6 +34,9 @@ class Ladder:
     events: dict[str, float]
     # When each suspension ends, or ended.
     suspensions: dict[Player, int]
+    # The two kinds of days that the rules skip: leave that was asked for, and games in progress.
+    away: dict[Player, tuple[Span, ...]]
+    holds: dict[Player, tuple[Span, ...]]
 
     @property
     def settings(self) -> Settings:
@@ -62,10 +65,11 @@ def require_manager(actor: Actor) -> None:
 async def _loaded(app: App, tx: Session, row: ladders.LadderRow) -> Ladder:
     ladder: Ladder | None = app.ladders.get((row.id, row.version))
     if ladder is None:
+        away, holds = await terms.leave(tx, row.id), await terms.holds(tx, row.id)
         rules = Rulebook(
             Settings.from_stored(json.loads(row.settings)),
             tuple(Span(*span) for span in await ladders.seasons(tx, row.id)),
-            _leave(await terms.leave(tx, row.id)),
+            _leave(away + holds),
             dict(await terms.starts(tx, row.id)),
         )
         live = frozenset(await imports.live(tx, row.id))
@@ -80,15 +84,17 @@ async def _loaded(app: App, tx: Session, row: ladders.LadderRow) -> Ladder:
             live,
             await ladders.events(tx, row.id),
             dict(await terms.suspensions(tx, row.id)),
+            _leave(away),
+            _leave(holds),
         )
         app.ladders[row.id, row.version] = ladder
     return ladder
 
 
 def _leave(rows: list[tuple[int, int, int]]) -> dict[Player, tuple[Span, ...]]:
-    """Two merged accounts may have been away on the same days, which count once."""
+    """Days that several spans share, as those of two games or two merged accounts can, count once."""
     leave: dict[Player, tuple[Span, ...]] = {}
-    for player, first, last in rows:
+    for player, first, last in sorted(rows):
         spans = leave.get(player, ())
         first = max(first, spans[-1].last + 1) if spans else first
         leave[player] = (*spans, Span(first, last)) if first <= last else spans

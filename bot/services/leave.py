@@ -42,7 +42,7 @@ def _days_left(ladder: Ladder, player: int, day: int) -> int:
     period = _period(ladder, day)
     taken = (
         min(away.last, period.last) - max(away.first, period.first) + 1
-        for away in ladder.rules.leave.get(player, ())
+        for away in ladder.away.get(player, ())
     )
     return ladder.settings.leave_days - sum(days for days in taken if days > 0)
 

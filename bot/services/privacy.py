@@ -15,7 +15,7 @@ from bot.services.ladders import Ladder
 from bot.services.replaying import career_of
 from bot.services.roster import token_of
 from db import audit as audit_rows
-from db import erasure, history, matches, merges, players, responses, uploads
+from db import erasure, history, matches, merges, players, puzzles, responses, uploads
 from db import ladders as ladder_rows
 from db.connection import Session
 from db.matches import START
@@ -79,8 +79,12 @@ async def _export(tx: Session, ladder: Ladder, me: PlayerRow) -> dict[str, Any]:
         "name": me.name,
         "starting_rating": ladder.rules.starts.get(me.id),
         "suspended_until": when(until) if until else None,
-        "leave": [[str(date.fromordinal(day)) for day in away] for away in ladder.rules.leave.get(me.id, ())],
+        "leave": [[str(date.fromordinal(day)) for day in away] for away in ladder.away.get(me.id, ())],
         "matches": games,
+        "puzzles": [
+            {"prompt": prompt, "last_met": when(at), "solved": None if solved is None else bool(solved)}
+            for prompt, at, solved in await puzzles.of_player(tx, me.id)
+        ],
         "audit": [
             {
                 "at": when(row.at),

@@ -54,6 +54,12 @@ class Profile(NamedTuple):
     until: float
     finishes: list[Finish]
 
+    @property
+    def held_until(self) -> int | None:
+        """The last day on which a game in progress holds off decay that the player would have."""
+        holds = self.ladder.holds.get(self.player.id)
+        return holds[-1].last if self.outlook and holds and holds[-1].last >= self.vantage.day else None
+
 
 async def profile(
     app: App, actor: Actor | None, ladder_id: int, who: Who | int, scope: Scope | None

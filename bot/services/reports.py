@@ -10,7 +10,7 @@ from bot.ladder import typed_results
 from bot.ladder.matches import Match, Side
 from bot.ladder.refusal import Refusal
 from bot.ladder.typed_results import DuelResult
-from bot.services import decisions, events, ladders, log, proposals, roster
+from bot.services import decisions, events, games, ladders, log, proposals, roster
 from bot.services.app import Actor, App
 from bot.services.changes import Change, commit
 from bot.services.ladders import Ladder
@@ -19,6 +19,7 @@ from bot.services.typed_times import typed_time
 from db import ladders as ladder_rows
 from db import matches, players, responses, waiting
 from db.connection import Session
+from db.games import GameRow
 from db.matches import MatchRow
 
 BACKDATE_DAYS = 7
@@ -71,7 +72,7 @@ async def report(app: App, actor: Actor, ladder_name: str | None, told: Report) 
                 raise Refusal(f"That is more than {BACKDATE_DAYS} days ago. Ask a moderator to add it.")
         twin = await _twin(tx, ladder, me.id, match, is_dated=told.played is not None) if me else None
         if me is None or twin is None:
-            return Reported(ladder, await _enter(app, tx, actor, ladder, match))
+            return Reported(ladder, await enter(app, tx, actor, ladder, match))
         rematch = await proposals.make(app, tx, ladder.id, actor, "rematch", {"match": match})
 
     async def agree(change: Change) -> bool:
@@ -89,7 +90,7 @@ async def report_rematch(app: App, actor: Actor, ladder_id: int, proposal_id: in
         row, proposed = await proposals.take(tx, ladder_id, proposal_id, "rematch")
         if row.author_id != actor.id:
             raise Refusal("That was someone else's report.")
-        return Reported(ladder, await _enter(app, tx, actor, ladder, log.match_from_json(proposed["match"])))
+        return Reported(ladder, await enter(app, tx, actor, ladder, log.match_from_json(proposed["match"])))
 
 
 async def read_match(app: App, tx: Session, actor: Actor, ladder: Ladder, told: Report) -> Match:
@@ -100,7 +101,7 @@ async def read_match(app: App, tx: Session, actor: Actor, ladder: Ladder, told: 
         them = await roster.enrol(app, tx, ladder, result.opponent)
         sides = typed_results.duel(me.id, them.id, result.result, result.score, order)
         abandoned = result.result == "abandoned"
-        sides = _with_kills(ladder, sides)
+        sides = with_kills(ladder, sides)
     else:
         sides, abandoned = await read_group(app, tx, ladder, result), result.abandoned
         if abandoned:
@@ -132,17 +133,20 @@ async def read_group(app: App, tx: Session, ladder: Ladder, group: Group) -> tup
             seen.add(row.id)
             ids.append(row.id)
         sides.append(side._replace(players=tuple(ids)))
-    return _with_kills(ladder, tuple(sides))
+    return with_kills(ladder, tuple(sides))
 
 
-def _with_kills(ladder: Ladder, sides: tuple[Side, ...]) -> tuple[Side, ...]:
+def with_kills(ladder: Ladder, sides: tuple[Side, ...]) -> tuple[Side, ...]:
     is_bare_duel = sum(len(side.players) for side in sides) == 2 and not sides[0].frags
     return (
         typed_results.scores_as_kills(sides) if ladder.settings.system == "zone" and is_bare_duel else sides
     )
 
 
-async def _enter(app: App, tx: Session, actor: Actor, ladder: Ladder, match: Match) -> int:
+async def enter(
+    app: App, tx: Session, actor: Actor, ladder: Ladder, match: Match, game: GameRow | None = None
+) -> int:
+    """Add a report, which ends this game in progress, or else one between the same sides."""
     ladder.require_open()
     reporter = await roster.id_of(app, tx, ladder, actor)
     await roster.require_in_play(app, tx, ladder.id, match.players)
@@ -162,6 +166,8 @@ async def _enter(app: App, tx: Session, actor: Actor, ladder: Ladder, match: Mat
         ladder.id,
         [(row._replace(reporter_id=reporter, reported_at=app.now(), counts_at=counts_at), seats)],
     )
+    if game := game or await games.ended_by(tx, ladder, match):
+        await games.close(tx, game, match, number)
     return number
 
 
@@ -172,7 +178,11 @@ async def _twin(tx: Session, ladder: Ladder, me: int, match: Match, *, is_dated:
     near = await matches.around(
         tx, ladder.id, me, match.at - _SAME_GAME_WAITING, match.at + _SAME_GAME_WAITING
     )
+    game = await games.ended_by(tx, ladder, match)
     for row, seats in near:
+        # What was reported before a game began is not that game.
+        if game and (row.reported_at or row.played_at) <= game.started_at:
+            continue
         if row.reporter_id == me or not same_result(match, log.match_of(row, seats)):
             continue
         same_day = ladder.calendar.day(row.played_at) == ladder.calendar.day(match.at)

@@ -61,6 +61,8 @@ def _what(trail: Trail, row: AuditRow) -> str:
             what = amount(detail["matches"], detail.get("starts", 0))
             source = " from an archive" if detail.get("archive") else ""
             return f"imported {what}{source}{', their own among them' if detail.get('own') else ''}"
+        case "puzzles":
+            return f"added {text.count(detail['added'], 'puzzle')} and removed {detail['removed']:,}"
         case "unimport":
             return f"undid an import of {amount(detail['matches'], detail.get('starts', 0))}"
         case "adjust":
@@ -78,6 +80,11 @@ def _what(trail: Trail, row: AuditRow) -> str:
                 if detail["days"]
                 else f"lifted {subject}'s suspension"
             )
+        case "call-off":
+            names = ", ".join(text.name(people[each].name) for each in detail.get("players", ()))
+            return f"called off game {text.plain(str(detail.get('game')))}, of {names}"
+        case "substitute":
+            return f"put {other} in place of {subject} in game {text.plain(str(detail.get('game')))}"
         case "away":
             return (
                 f"went on leave for {text.count(detail['days'], 'day')}"

@@ -267,8 +267,9 @@ CREATE INDEX games_by_report ON games (ladder_id, number);
 CREATE INDEX games_due ON games (due_at) WHERE due_at IS NOT NULL;
 CREATE INDEX games_stale ON games (ladder_id) WHERE stale;
 
--- However a match comes to be voided or restored, its game's hold on decay follows.
-CREATE TRIGGER games_follow_matches AFTER UPDATE OF status ON matches WHEN 'voided' IN (old.status, new.status)
+-- However a match comes to be voided, restored or corrected, its game's hold on decay follows.
+CREATE TRIGGER games_follow_matches AFTER UPDATE OF status, abandoned, played_at ON matches
+WHEN 'voided' IN (old.status, new.status) OR (old.abandoned, old.played_at) != (new.abandoned, new.played_at)
 BEGIN
     UPDATE games SET stale = 1 WHERE ladder_id = new.ladder_id AND number = new.number;
 END;
@@ -451,6 +452,59 @@ CREATE TABLE queue_panels (
     shown TEXT,
     PRIMARY KEY (ladder_id, message_id)
 ) STRICT, WITHOUT ROWID;
+
+-- A ladder's pool. One without an answer is a map, song or scenario to draw.
+CREATE TABLE puzzles (
+    ladder_id INTEGER NOT NULL REFERENCES ladders ON DELETE CASCADE,
+    -- A digest of the prompt and the answer.
+    code INTEGER NOT NULL,
+    prompt TEXT NOT NULL,
+    answer TEXT,
+    -- The organiser's grade stands until there are enough attempts to fit one.
+    given_grade INTEGER,
+    fitted_grade INTEGER,
+    PRIMARY KEY (ladder_id, code)
+) STRICT, WITHOUT ROWID;
+
+-- Who has met which puzzle, and when last.
+CREATE TABLE puzzle_attempts (
+    ladder_id INTEGER NOT NULL REFERENCES ladders ON DELETE CASCADE,
+    player_id INTEGER NOT NULL REFERENCES players ON DELETE CASCADE,
+    code INTEGER NOT NULL,
+    met_at INTEGER NOT NULL,
+    is_first INTEGER NOT NULL,
+    -- At first sight. NULL if that tells nothing, as when the opponent was quicker.
+    solved INTEGER,
+    PRIMARY KEY (player_id, code)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX puzzle_attempts_by_ladder ON puzzle_attempts (ladder_id);
+
+-- Pools with attempts that their grades do not reflect yet.
+CREATE TABLE puzzle_gradings (
+    ladder_id INTEGER PRIMARY KEY REFERENCES ladders ON DELETE CASCADE,
+    due_at INTEGER NOT NULL
+) STRICT;
+CREATE INDEX puzzle_gradings_due ON puzzle_gradings (due_at);
+
+CREATE TABLE puzzle_games (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    ladder_id INTEGER NOT NULL REFERENCES ladders ON DELETE CASCADE,
+    first_id INTEGER NOT NULL REFERENCES players ON DELETE CASCADE,
+    -- NULL for the bot.
+    second_id INTEGER REFERENCES players ON DELETE CASCADE,
+    state TEXT NOT NULL CHECK (state IN ('invited', 'playing', 'finished', 'off')),
+    deadline INTEGER NOT NULL,
+    channel_id INTEGER NOT NULL,
+    message_id INTEGER,
+    cap INTEGER NOT NULL,
+    -- JSON, with a copy of each puzzle.
+    rounds TEXT NOT NULL,
+    -- The match that it became.
+    number INTEGER,
+    why_off TEXT
+) STRICT;
+CREATE INDEX puzzle_games_by_ladder ON puzzle_games (ladder_id, deadline);
+CREATE INDEX puzzle_games_open ON puzzle_games (ladder_id) WHERE state IN ('invited', 'playing');
 
 -- All below is derived from the log. A long replay fills a new generation beside the live one.
 CREATE TABLE generations (

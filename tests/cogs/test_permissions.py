@@ -16,6 +16,9 @@ from tests.server import words
 FOR_ANYONE = {
     "report",
     "report-group",
+    "playing",
+    "challenge",
+    "teams",
     "rank",
     "leaderboard",
     "season",
@@ -24,10 +27,17 @@ FOR_ANYONE = {
     "explain",
     "help",
     "player link",
+    "queue join",
+    "queue leave",
+    "queue status",
+    "puzzle play",
+    "puzzle draw",
+    "puzzle stats",
 }
 GROUPS_FOR_ANYONE = {"me"}
 GROUPS_FOR_MANAGERS = {"ladder"}
 BUTTONS_FOR_ANYONE = {"board", "board-me", "card", "explain", "history", "seasons", "season-report"}
+BUTTONS_FOR_ANYONE |= {"queue-join", "queue-status"}
 
 VALUES = {"setting": "decay", "value": "off", "standings": "Alice, Bob", "guest": "Alice"}
 
