@@ -15,11 +15,14 @@ from cogs.kit.screens import Screen
 from cogs.views.page_link import page_button
 
 _FOR_PLAYERS = """`/report` a duel, or `/report-group` teams and free-for-alls
+`/queue join` find an even game
+`/challenge` someone, or split `/teams` fairly; `/playing` shows your game
 `/rank` where you stand
 `/leaderboard` where everyone stands
 `/season` days left, and past winners
 `/history` your games, and `/explain` why one moved your rating
 `/versus` your record and odds against someone
+`/puzzle play` a quick duel of puzzles, right here
 `/me away` pause your decay for a holiday"""
 _FOR_MODERATORS = """`/match pending` reports that wait
 `/match edit`, `add`, `void` and `restore` put any result right

@@ -9,6 +9,7 @@ from discord import app_commands
 from bot.client import Topseed
 from cogs import (
     audit,
+    challenge,
     compare,
     daily_post,
     doctor,
@@ -35,6 +36,7 @@ from cogs import (
     season,
     season_post,
     settings,
+    teams,
 )
 from cogs.help import help_command
 from cogs.kit import groups
@@ -46,6 +48,8 @@ COMMANDS: list[app_commands.Command[Any, ..., None] | app_commands.Group] = [
     report.report,
     report.report_group,
     queue.group,
+    challenge.challenge,
+    teams.teams_command,
     game.playing,
     rank.rank,
     leaderboard.leaderboard_command,
@@ -76,7 +80,7 @@ def setup(client: Topseed) -> None:
     client.jobs += [importing.expire, role_sync.sync_due]
     puzzle_clock.setup(client)
     client.jobs.append(queue_messages.take_turns)
-    client.jobs.append(game.keep_up)
+    client.jobs += [game.keep_up, challenge.expire]
     client.follow_ups.append(game.follow_answer)
     client.follow_ups += [role_sync.sync_moved, doctor.tell_untold]
 
