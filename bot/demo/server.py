@@ -34,6 +34,7 @@ _WELCOME = """## Welcome to Topseed
 This is the real bot in a simulated server. Nothing is kept.
 - **Viewing as**, at the top, makes you {player}, {rival} or the moderator.
 - As a player, type `/report`. As the moderator, press **Confirm**.
+- Type `/queue join` as each of the two players, and press **Ready** as each.
 - Try `/rank`, `/leaderboard` and `/help`. **On the web** opens the ladder's public page.
 - **Next day**, or `/next-day`, brings decay and the daily post."""
 

@@ -9,7 +9,7 @@ FORMAT_WORDS = f"1v1, equal teams such as 5v5, or a free-for-all such as ffa 4, 
 COMMON_FORMATS = ("1v1", "2v2", "3v3", "4v4", "5v5", "6v6", "ffa 3", "ffa 4", "ffa 6", "ffa 8")
 
 _NAMED = {"duel": "1v1", "duels": "1v1", "singles": "1v1", "doubles": "2v2"}
-_VERSUS = r"vs?\.?|versus|on|x"
+_VERSUS = r"versus|vs?\.?|on|x"
 _FREE_FOR_ALL = (
     r"(?:ffa|freeforall)(?:of)?(\d{1,3})(?:p|players?)?|(\d{1,3})(?:p|players?)?(?:ffa|freeforall)"
 )

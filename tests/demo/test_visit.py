@@ -88,3 +88,16 @@ def test_every_evening_repeats_exactly_and_leaves_the_visitors_players_alone():
         for _, _, match in results:
             assert RULES.calendar.day(match.at) == day
             assert len(set(match.players) - {0, 1}) == 2
+
+
+async def test_a_visitor_takes_both_players_through_the_queue(visit):
+    async with visit() as demo:
+        channel, players = demo.channel, demo.viewers[:2]
+        assert "/queue join" in words(channel.history()[-1])
+        for player in players:
+            await player.slash(channel, "queue join")
+        for player in players:
+            await player.click(channel.history()[-1], label="Ready")
+        card = channel.history()[-1]
+        assert "Ready" not in labels(card) != []
+        assert all(player.name in words(card) for player in players)

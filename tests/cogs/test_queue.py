@@ -1,0 +1,354 @@
+"""The queue, from joining to a game in progress."""
+
+import sqlite3
+from contextlib import closing
+from random import Random
+
+import discord
+import pytest
+
+from bot.ladder import matchmaking
+from bot.services import games, ladders, queue
+from bot.services.app import Actor
+from tests.server import labels, words
+
+
+def checks(server, channel=None):
+    return [post for post in server.posts(channel) if "Ready" in labels(post)]
+
+
+def pinged(check):
+    return {int(mention[2:-1]) for mention in check.content.split()}
+
+
+async def join(server, *members):
+    for member in members:
+        server.clock.now += 1
+        reply = await server.run(member, "queue join")
+    return reply
+
+
+async def matched(server, *members):
+    """The Ready check of exactly these members, once they have joined."""
+    await join(server, *members)
+    (check,) = [each for each in checks(server) if pinged(each) == {member.id for member in members}]
+    return check
+
+
+def now_showing(server, message):
+    return next(each for each in server.channel.history() if each.id == message.id)
+
+
+async def status(server, member):
+    return words(await server.run(member, "queue status"))
+
+
+async def minutes_pass(server, minutes):
+    server.clock.now += 60 * minutes
+    await server.tick()
+
+
+async def playing(server):
+    ladder = await ladders.find(server.app, server.guild.id, None)
+    async with server.app.db.read() as tx:
+        return len(await games.busy(tx, ladder))
+
+
+async def test_two_alone_start_a_ladder_and_are_in_a_game_after_two_presses(server):
+    first = await join(server, server.alice)
+    assert "Alice joined the queue of main" in words(first)
+    assert not first.response.ephemeral
+    assert "A game is found" in words(await server.press(server.bob, first, "Join"))
+    (check,) = checks(server)
+    assert pinged(check) == {server.alice.id, server.bob.id}
+    assert "for other players" in words(await server.press(server.carol, check, "Decline"))
+    for _ in range(2):
+        await server.press(server.alice, check, "Ready")
+    assert "✅ Alice\n⏳ Bob" in words(now_showing(server, check))
+    await server.press(server.bob, check, "Ready")
+    card = now_showing(server, check)
+    assert {"Alice won", "Bob won"} <= set(labels(card))
+    assert await playing(server) == 2
+    assert "not in the queue" in await status(server, server.alice)
+    assert "already in a game" in await server.refused(server.alice, "queue join")
+    await matched(server, server.carol, server.dave)
+    await minutes_pass(server, 5)
+    assert words(now_showing(server, check)) == words(card)
+
+
+@pytest.mark.parametrize("how", ["button", "command"])
+async def test_declining_returns_the_others_ahead_of_those_who_came_later(server, how):
+    await server.set(format="ffa 3")
+    check = await matched(server, server.alice, server.bob, server.carol)
+    await server.press(server.alice, check, "Ready")
+    await join(server, server.dave)
+    if how == "button":
+        await server.press(server.bob, check, "Decline")
+    else:
+        await server.run(server.bob, "queue leave")
+    assert "Bob declined" in words(now_showing(server, check))
+    (second,) = checks(server)
+    assert "⏳ Alice\n⏳ Carol\n⏳ Dave" in words(second)
+    assert "not in the queue" in await server.refused(server.bob, "queue leave")
+
+
+async def test_a_check_runs_out_across_a_restart_and_drops_only_the_silent(server):
+    await server.set(format="2v2")
+    check = await matched(server, server.alice, server.bob, server.carol, server.dave)
+    await join(server, server.mod)
+    await server.press(server.carol, check, "Ready")
+    await server.restart()
+    await server.press(server.alice, check, "Ready")
+    await minutes_pass(server, 2)
+    assert len(checks(server)) == 1
+    await minutes_pass(server, 1)
+    assert "Bob and Dave did not answer" in words(now_showing(server, check))
+    assert "3 waiting: Alice, Carol and Mod" in await status(server, server.bob)
+    assert "You are 2nd" in await status(server, server.carol)
+
+
+async def test_a_late_press_starts_no_game_even_before_the_tick(server):
+    check = await matched(server, server.alice, server.bob)
+    await server.press(server.alice, check, "Ready")
+    server.clock.now += 180
+    await server.press(server.bob, check, "Ready")
+    assert "Bob did not answer" in words(now_showing(server, check))
+    assert await playing(server) == 0
+
+
+async def test_a_place_expires_unless_it_is_renewed_or_held_by_a_check(server):
+    await server.set(format="ffa 3")
+    await join(server, server.alice, server.bob)
+    await minutes_pass(server, 30)
+    assert "You are 1st" in words(await join(server, server.alice))
+    await minutes_pass(server, 31)
+    assert "1 waiting: Alice" in await status(server, server.bob)
+    await minutes_pass(server, 28)
+    await join(server, server.bob, server.carol)
+    await minutes_pass(server, 2)
+    await server.press(server.bob, checks(server)[0], "Decline")
+    assert "2 waiting: Alice and Carol" in await status(server, server.bob)
+
+
+async def test_a_slow_ladder_waits_for_days(server):
+    await server.run(server.boss, "ladder create", name="go", preset="slow")
+    await join(server, server.alice)
+    await server.days_pass(6)
+    await join(server, server.bob)
+    await server.days_pass(1)
+    (check,) = checks(server)
+    await server.together((server.alice, check, "Ready"), (server.bob, check, "Ready"))
+    assert "Ready" not in labels(now_showing(server, check))
+    assert "Called off" not in words(now_showing(server, check))
+
+
+async def test_a_panel_follows_the_queue_across_a_restart(server):
+    panel = await server.run(server.mod, "queue panel")
+    assert labels(panel) == ["Join", "Leave", "Status"]
+    assert (await server.press(server.alice, panel, "Join")).response.ephemeral
+    assert "1 waiting: Alice" in words(panel)
+    await server.restart()
+    assert "You are 1st" in words(await server.press(server.alice, panel, "Status"))
+    await server.press(server.alice, panel, "Leave")
+    assert "Nobody is waiting" in words(panel)
+    await server.press(server.bob, panel, "Join")
+    await minutes_pass(server, 59)
+    assert "Bob" in words(panel)
+    await minutes_pass(server, 1)
+    assert "Nobody is waiting" in words(panel)
+    await server.set(format="3 vs 3")
+    await server.tick()
+    assert "Queue · 3v3" in words(panel)
+
+
+async def test_only_the_newest_panels_are_kept_and_a_deleted_one_is_forgotten(server):
+    panels = [await server.run(server.mod, "queue panel") for _ in range(4)]
+    assert "newer panel" in words(panels[0])
+    await server.client.get_channel(server.channel.id).get_partial_message(panels[1].response.id).delete()
+    await join(server, server.alice)
+    assert all("Alice" in words(panel) for panel in panels[2:])
+    assert len((await queue.panels(server.app, 1))[1]) == 2
+
+
+@pytest.mark.parametrize("why", ["suspended", "merged", "erased"])
+@pytest.mark.parametrize("is_in_check", [False, True])
+async def test_someone_who_may_no_longer_play_leaves_the_queue(server, why, is_in_check):
+    panel = await server.run(server.mod, "queue panel")
+    await join(server, server.alice, *[server.bob] * is_in_check)
+    await server.tick()
+    if why == "suspended":
+        await server.run(server.mod, "player suspend", player=server.alice, days=2, reason="x")
+        assert "suspended" in await server.refused(server.alice, "queue join")
+    elif why == "merged":
+        await server.correct("player merge", player=server.alice, into=server.carol)
+    else:
+        asked = await server.run(server.alice, "me forget")
+        await server.press(server.alice, asked, labels(asked)[0])
+    await server.tick()
+    assert checks(server) == []
+    assert ("1 waiting: Bob" if is_in_check else "Nobody is waiting") in words(panel)
+    assert all("Alice" not in words(post) for post in server.posts())
+
+
+async def test_closing_a_ladder_empties_its_queue(server):
+    panel = await server.run(server.mod, "queue panel")
+    check = await matched(server, server.alice, server.bob)
+    await join(server, server.carol)
+    await server.set(closed="on")
+    assert "closed" in words(await server.press(server.dave, panel, "Join"))
+    await server.tick()
+    assert "closed" in words(now_showing(server, check))
+    assert labels(panel) == []
+    await server.set(closed="off")
+    await server.tick()
+    assert "Nobody is waiting" in words(panel)
+
+
+async def test_a_new_format_calls_checks_off_and_keeps_everyones_place(server):
+    old = await matched(server, server.alice, server.bob)
+    await join(server, server.carol)
+    await server.set(format="Free-for-all of 3")
+    await server.tick()
+    assert "format has changed" in words(now_showing(server, old))
+    assert "free-for-all of 3\n⏳ Alice\n⏳ Bob\n⏳ Carol" in words(checks(server)[0])
+    assert "such as 5v5" in await server.refused(server.boss, "ladder set", setting="format", value="2v3")
+
+
+async def test_a_game_that_starts_elsewhere_calls_the_check_off(server):
+    check = await matched(server, server.alice, server.bob)
+    await join(server, server.carol)
+    async with server.app.db.write() as tx:
+        await games.start(server.app, tx, await ladders.load(server.app, tx, 1), [[1], [3]])
+    await server.press(server.bob, check, "Ready")
+    assert "Called off" in words(now_showing(server, check))
+    assert "1 waiting: Bob" in await status(server, server.bob)
+
+
+async def test_a_cancelled_report_takes_its_players_out_of_the_queue_and_back_to_their_game(server):
+    check = await matched(server, server.alice, server.bob)
+    await server.together((server.alice, check, "Ready"), (server.bob, check, "Ready"))
+    report = await server.press(server.alice, check, "Alice won")
+    assert "Alice won" not in labels(now_showing(server, check))
+    second = await matched(server, server.alice, server.carol)
+    await server.press(server.alice, report, "Cancel")
+    await server.press(server.carol, second, "Ready")
+    assert "Called off" in words(now_showing(server, second))
+    assert "1 waiting: Carol" in await status(server, server.carol)
+
+
+async def test_presses_at_one_moment_put_nobody_in_two_checks_or_games(server):
+    panel = await server.run(server.mod, "queue panel")
+    members = [server.member(f"P{number}") for number in range(7)]
+    await server.together(*[(member, panel, "Join") for member in members * 2])
+    found = checks(server)
+    assert len(found) == 3
+    assert len(set().union(*map(pinged, found))) == 6
+    presses = [(each, check, "Ready") for check in found for each in members if each.id in pinged(check)]
+    await server.together(*presses * 2)
+    assert checks(server) == []
+    assert await playing(server) == 6
+    assert "1 waiting" in words(panel)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+async def test_the_last_ready_and_a_decline_at_one_moment_have_one_outcome(server, order):
+    check = await matched(server, server.alice, server.bob)
+    await server.press(server.alice, check, "Ready")
+    await server.together(*[(server.bob, check, "Ready"), (server.alice, check, "Decline")][::order])
+    is_off = "Alice declined" in words(now_showing(server, check))
+    assert await playing(server) == (0 if is_off else 2)
+    assert ("You are 1st" in await status(server, server.bob)) == is_off
+
+
+async def test_a_crowded_queue_waits_for_an_even_game_but_not_for_ever(server, monkeypatch):
+    monkeypatch.setattr(matchmaking, "CROWD", 0)
+    await server.set(system="elo")
+    for member, start in (
+        (server.alice, 2000),
+        (server.bob, 1500),
+        (server.carol, 2010),
+        (server.dave, 1000),
+    ):
+        await server.correct("player adjust", player=member, start=start)
+    await join(server, server.alice, server.bob, server.dave)
+    assert checks(server) == []
+    await join(server, server.carol)
+    assert [pinged(check) for check in checks(server)] == [{server.alice.id, server.carol.id}]
+    await minutes_pass(server, 9)
+    assert checks(server) == []
+    await minutes_pass(server, 1)
+    assert [pinged(check) for check in checks(server)] == [{server.bob.id, server.dave.id}]
+
+
+async def test_a_crowded_queue_passes_over_the_last_opponent(server, monkeypatch):
+    monkeypatch.setattr(matchmaking, "CROWD", 0)
+    await server.report(server.alice, server.bob)
+    await join(server, server.alice, server.bob, server.carol)
+    assert [pinged(check) for check in checks(server)] == [{server.alice.id, server.carol.id}]
+
+
+async def test_a_check_that_a_crash_left_unsent_is_posted_once(server):
+    await join(server, server.alice)
+    await queue.join(server.app, Actor(server.guild.id, server.bob.id, "Bob"), None)
+    server.clock.now += 600
+    await server.restart()
+    await server.tick()
+    assert [pinged(check) for check in checks(server)] == [{server.alice.id, server.bob.id}]
+
+
+async def test_joining_is_refused_where_nobody_could_be_pinged_or_the_queue_is_full(server, monkeypatch):
+    mute = {server.guild.default_role: discord.PermissionOverwrite(embed_links=False)}
+    reply = await server.run(
+        server.alice, "queue join", server.guild.create_text_channel("x", overwrites=mute)
+    )
+    assert "Embed Links" in words(reply)
+    monkeypatch.setattr(queue, "MAX_QUEUE", 1)
+    await join(server, server.alice)
+    assert "full" in await server.refused(server.bob, "queue join")
+
+
+async def test_any_run_of_presses_leaves_whole_checks_and_nobody_both_queued_and_playing(server):
+    await server.set(format="ffa 3")
+    panel, random = await server.run(server.mod, "queue panel"), Random(7)
+    members = [server.member(f"P{number}") for number in range(8)]
+    for _ in range(25):
+        presses = [
+            (each, panel, random.choice(["Join"] * 4 + ["Leave"])) for each in random.sample(members, 3)
+        ]
+        for check in checks(server):
+            label = random.choice(["Ready"] * 3 + ["Decline"])
+            presses += [(each, check, label) for each in random.sample(members, 2)]
+        await server.together(*random.sample(presses, len(presses)))
+        await minutes_pass(server, random.choice([0, 1, 2]))
+        with closing(sqlite3.connect(server.path)) as db:
+            rows = db.execute("SELECT player_id, check_id FROM queue_entries").fetchall()
+        seats = [check for _, check in rows if check]
+        assert [seats.count(check) for check in set(seats)] == [3] * len(checks(server))
+        async with server.app.db.read() as tx:
+            assert not set(dict(rows)) & set(await games.busy(tx, await ladders.load(server.app, tx, 1)))
+
+
+async def test_a_check_that_discord_fails_to_take_gets_its_full_time_from_the_next_tick(server):
+    await join(server, server.alice)
+    server.env.inject_error("POST", "/channels/*/messages", status=503, times=1)
+    await join(server, server.bob)
+    assert checks(server) == []
+    await minutes_pass(server, 2)
+    await minutes_pass(server, 2)
+    assert len(checks(server)) == 1
+
+
+async def test_a_check_that_discord_refuses_is_not_tried_for_ever(server):
+    await join(server, server.alice)
+    server.env.inject_error("POST", "/channels/*/messages", status=403, times=1)
+    await join(server, server.bob)
+    await server.tick()
+    assert checks(server) == []
+    assert "Nobody is waiting" in await status(server, server.alice)
+
+
+async def test_players_from_two_channels_meet_in_the_ladders_own(server):
+    await server.set(format="1v1")
+    for member in (server.alice, server.bob):
+        await server.run(member, "queue join", server.guild.create_text_channel(member.name.lower()))
+    assert len(checks(server)) == 1
