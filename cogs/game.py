@@ -51,6 +51,7 @@ async def shown(interaction: Interaction, ladder_id: int, game_id: int, *, repla
     async def remember(message_id: int) -> None:
         if message_id and interaction.channel_id:
             await games.remember(app, game_id, interaction.channel_id, message_id)
+            await follow_answer(interaction)
 
     screen.replaces, screen.then = replaces, remember
     return screen
@@ -98,9 +99,7 @@ async def ordered(interaction: Interaction, ladder_id: int, game_id: int) -> Scr
 async def call_off(interaction: Interaction, ladder_id: int, game_id: int, wanted: int) -> Screen:
     app, actor = interaction.client.app, actor_of(interaction)
     await games_changes.call_off(app, actor, ladder_id, game_id, wanted=bool(wanted))
-    screen = game_screen(await games.game(app, actor, ladder_id, game_id))
-    screen.replaces = True
-    return screen
+    return await shown(interaction, ladder_id, game_id, replaces=True)
 
 
 @action("game-show")

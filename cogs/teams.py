@@ -4,7 +4,7 @@ import discord
 from discord import app_commands
 
 from bot.ladder.refusal import Refusal
-from bot.ladder.teams import EXACT_UP_TO
+from bot.ladder.teams import EXACT_UP_TO, MAX_PLAYERS
 from bot.services import teams
 from bot.services.teams import Offer, Wish
 from cogs.game import shown
@@ -34,17 +34,22 @@ async def teams_command(
         apart: Pairs to keep on different teams: @A @B, @C @D
     """
     actor = actor_of(interaction)
-    members = await mentioned(interaction, players) if players else _in_voice(interaction)
+    members = await mentioned(interaction, players) if players else await _in_voice(interaction)
     listed = players or " ".join(f"<@{member}>" for member in members)
     wish = Wish(listed, together or "", apart or "", members)
     return _screen(await teams.split(interaction.client.app, actor, ladder, wish))
 
 
-def _in_voice(interaction: Interaction) -> dict[int, str]:
+async def _in_voice(interaction: Interaction) -> dict[int, str]:
     voice = interaction.user.voice if isinstance(interaction.user, discord.Member) else None
     if voice is None or voice.channel is None:
         raise Refusal("Join a voice channel with the others, or list them in the players option.")
-    return {member.id: member.display_name for member in voice.channel.members if not member.bot}
+    guild, present = voice.channel.guild, list(voice.channel.voice_states)
+    if len(present) > MAX_PLAYERS:
+        raise Refusal(f"Your voice channel has more than {MAX_PLAYERS} people. List the players instead.")
+    # `channel.members` would silently leave out anyone who is not in the cache.
+    members = [guild.get_member(each) or await guild.fetch_member(each) for each in present]
+    return {member.id: member.display_name for member in members if not member.bot}
 
 
 def _screen(offer: Offer) -> Screen:

@@ -115,9 +115,9 @@ async def set_calls_off(tx: Session, game_id: int, chosen: list[int], wanted: bo
 
 
 async def set_message(tx: Session, game_id: int, channel_id: int, message_id: int) -> None:
-    # The game may have ended while its card was on the way.
+    # The game may have changed while its card was on the way, or another answer have overwritten it.
     await tx.run(
-        "UPDATE games SET channel_id = ?, message_id = ?, stale = stale OR state != 'playing' WHERE id = ?",
+        "UPDATE games SET channel_id = ?, message_id = ?, stale = 1 WHERE id = ?",
         (channel_id, message_id, game_id),
     )
 

@@ -23,7 +23,15 @@ PRESETS = {
     "slow": Preset(
         "Slow board game",
         "two weeks' grace before decay",
-        Settings(decay_grace_days=14, games_at_once=5, game_hours=1008, game_hold_days=21, queue_minutes=7 * 24 * 60, ready_minutes=2 * 24 * 60),
+        Settings(
+            decay_grace_days=14,
+            games_at_once=5,
+            challenge_hours=7 * 24,
+            game_hours=42 * 24,
+            game_hold_days=21,
+            queue_minutes=7 * 24 * 60,
+            ready_minutes=2 * 24 * 60,
+        ),
     ),
     "weekend": Preset(
         "Weekend club", "days without games don't decay", Settings(decay_skips_quiet_days=True)

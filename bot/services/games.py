@@ -1,6 +1,7 @@
 """A match in progress: starting one, reading it, and tying it to the report that ends it."""
 
 from collections.abc import Sequence
+from itertools import combinations
 from typing import NamedTuple
 
 from bot.ladder.matches import MAX_PLAYERS, Match, Player, Side
@@ -25,8 +26,8 @@ class Game(NamedTuple):
     row: GameRow
     seats: list[Seat]
     people: dict[Player, PlayerRow]
-    # The first side's chance, while a game of two sides is being played.
-    odds: float | None = None
+    # While it is played: each side's mean chance of finishing ahead of another.
+    chances: Sequence[float] = ()
 
     @property
     def id(self) -> int:
@@ -41,6 +42,10 @@ class Game(NamedTuple):
 def unplayed(sides: Sequence[Sequence[Player]], at: int) -> Match:
     """What a rating system needs to give odds."""
     return Match(at, tuple(Side(tuple(side), 1) for side in sides))
+
+
+def _reminder_time(starts: int, ends: int) -> int:
+    return ends - min((ends - starts) // 4, _LONGEST_NOTICE)
 
 
 async def busy(tx: Session, ladder: Ladder) -> set[int]:
@@ -70,9 +75,8 @@ async def start(
     await require_free(app, tx, ladder, ids)
     now, settings = app.now(), ladder.settings
     seconds = settings.game_hours * 3600
-    remind_at = now + seconds - min(seconds // 4, _LONGEST_NOTICE)
     hold_days = settings.game_hold_days if settings.decay else 0
-    row = GameRow(0, "playing", best_of, now, now + seconds, hold_days, remind_at)
+    row = GameRow(0, "playing", best_of, now, now + seconds, hold_days, _reminder_time(now, now + seconds))
     row = row._replace(id=await games.add(tx, ladder.id, row, sides))
     await queue.remove_players(tx, ladder.id, ids)
     # These days are yet to close, so there is nothing to replay.
@@ -87,10 +91,15 @@ async def read(tx: Session, ladder: Ladder, game_id: int, now: int | None = None
         raise Refusal(f"{ladder.name} has no game {game_id}.")
     seats = await games.seats(tx, game_id)
     found = Game(ladder, row, seats, await players.by_ids(tx, [seat.player_id for seat in seats]))
-    if now is None or row.state != "playing" or len(found.sides) != 2:
+    if now is None or row.state != "playing":
         return found
     replay, at = await ready(tx, ladder, list(found.people), now)
-    return found._replace(odds=replay.tables["lifetime"].system.odds(unplayed(found.sides, at))[0])
+    sides = found.sides
+    odds, sums = replay.tables["lifetime"].system.odds(unplayed(sides, at)), [0.0] * len(sides)
+    for (one, other), chance in zip(combinations(range(len(sides)), 2), odds, strict=True):
+        sums[one] += chance
+        sums[other] += 1 - chance
+    return found._replace(chances=[each / (len(sides) - 1) for each in sums])
 
 
 async def game(app: App, actor: Actor | None, ladder_id: int, game_id: int) -> Game:
@@ -139,6 +148,6 @@ async def reopen(tx: Session, ladder: Ladder, number: int, now: int) -> None:
     """The game whose report this was, if any, has no result again."""
     for row in await games.reported_as(tx, ladder.id, number):
         ends = max(row.expires_at, now + _REOPENED_SECONDS)
-        remind_at = ends - min((ends - row.started_at) // 4, _LONGEST_NOTICE)
+        remind_at = _reminder_time(row.started_at, ends)
         due_at = remind_at if remind_at > now else ends
         await games.save(tx, row._replace(state="playing", number=None, expires_at=ends, due_at=due_at))

@@ -131,7 +131,13 @@ async def call_off(app: App, actor: Actor, ladder_id: int, game_id: int, *, want
         if me is None:
             moderator = await roster.id_of(app, tx, game.ladder, actor)
             await audit.record(
-                tx, game.ladder, app.now(), moderator, "call-off", game=game_id, players=list(game.people)
+                tx,
+                game.ladder,
+                app.now(),
+                moderator,
+                "call-off",
+                game=game_id,
+                players=[seat.player_id for seat in game.seats],
             )
 
 

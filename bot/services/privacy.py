@@ -80,6 +80,9 @@ async def _export(tx: Session, ladder: Ladder, me: PlayerRow) -> dict[str, Any]:
         "starting_rating": ladder.rules.starts.get(me.id),
         "suspended_until": when(until) if until else None,
         "leave": [[str(date.fromordinal(day)) for day in away] for away in ladder.away.get(me.id, ())],
+        "decay_held_by_games": [
+            [str(date.fromordinal(day)) for day in held] for held in ladder.holds.get(me.id, ())
+        ],
         "matches": games,
         "puzzles": [
             {"prompt": prompt, "last_met": when(at), "solved": None if solved is None else bool(solved)}

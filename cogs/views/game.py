@@ -19,14 +19,12 @@ def side_labels(game: Game) -> list[str]:
     return [f"Team {number}" for number in range(1, len(names) + 1)]
 
 
-def _percents(odds: float) -> tuple[str, str]:
-    return text.percent(odds), text.percent(1 - odds)
-
-
 def add_teams(embed: discord.Embed, sides: Sequence[Sequence[int]], people: People, odds: float) -> None:
-    for number, (side, chance) in enumerate(zip(sides, _percents(odds), strict=True), 1):
+    for number, (side, chance) in enumerate(zip(sides, (odds, 1 - odds), strict=True), 1):
         names = [text.name(people[player].name) for player in side]
-        embed.add_field(name=f"Team {number} · {chance}", value=text.fitted(names, text.FIELD_LIMIT))
+        embed.add_field(
+            name=f"Team {number} · {text.percent(chance)}", value=text.fitted(names, text.FIELD_LIMIT)
+        )
 
 
 def title(game: Game) -> str:
@@ -34,7 +32,7 @@ def title(game: Game) -> str:
     if sizes == [1, 1]:
         what = " v ".join(text.name(game.people[side[0]].name) for side in game.sides)
     else:
-        what = f"Game of {len(sizes)} sides" if sizes[2:] else f"{sizes[0]} v {sizes[1]}"
+        what = f"Game of {len(sizes)} sides" if sizes[2:] else f"Teams, {sizes[0]} v {sizes[1]}"
     return what + (f", best of {game.row.best_of}" if game.row.best_of else "")
 
 
@@ -64,11 +62,13 @@ def game_embed(game: Game) -> discord.Embed:
     embed = discord.Embed(title=title(game), colour=text.BLUE if is_live else text.GREY)
     sides = [" & ".join(text.name(game.people[player].name) for player in side) for side in game.sides]
     listing = [] if len(game.seats) == 2 else [f"• {text.short(side, 1000)}" for side in sides]
-    if game.odds is not None and side_labels(game)[0] == "Team 1":
-        add_teams(embed, game.sides, game.people, game.odds)
+    odds = [f"{side} **{text.percent(chance)}**" for side, chance in zip(sides, game.chances, strict=False)]
+    if odds[2:]:
+        listing = ["-# Each one's chance of finishing ahead of a rival", *(f"• {each}" for each in odds)]
+    elif odds and side_labels(game)[0] == "Team 1":
+        add_teams(embed, game.sides, game.people, game.chances[0])
         listing = []
-    elif game.odds is not None:
-        chances = zip(sides, _percents(game.odds), strict=True)
-        listing = [" · ".join(f"{side} **{chance}**" for side, chance in chances)]
+    elif odds:
+        listing = [" · ".join(odds)]
     embed.description = "\n\n".join(filter(None, [text.fitted(listing, 2500), "\n".join(_status(game))]))
     return embed.set_footer(text=f"Game {game.id} · {game.ladder.name}")

@@ -91,6 +91,7 @@ async def test_a_free_for_all_is_put_in_order_whatever_its_players_are_called(se
         rows = [await roster.enrol(server.app, tx, ladder, Person(name, each.id)) for each, name in members]
         await games.start(server.app, tx, ladder, [[row.id] for row in rows])
     card = await server.run(server.alice, "playing")
+    assert words(card).count("50%") == 3
     for wrong in ("@Alice\n@alicex", "@Alice\n@alicex\n@Dave", "@Alice\n@alicex\n@1st_C_7\n@Alice"):
         assert "each of this game's sides" in words(
             await fill(server, server.alice, card, "Enter the order", order=wrong)
@@ -144,12 +145,13 @@ async def test_a_game_gets_one_reminder_and_then_expires(server):
 
 
 async def test_a_game_follows_a_merge_and_outlasts_an_erasure(server):
-    card = await duel(server)
-    await server.correct("player merge", source=server.bob, target=server.carol)
+    await duel(server)
+    await server.correct("player merge", player=server.bob, into=server.carol)
     assert "Carol is already in a game" in await server.refused(server.dave, "challenge", player=server.carol)
+    card = await server.run(server.carol, "playing")
     asked = await server.run(server.alice, "me forget")
     await server.press(server.alice, asked, labels(asked)[0])
-    assert "Carol beat Former player" in words(await server.press(server.carol, card, "Bob won"))
+    assert "Carol beat Former player" in words(await server.press(server.carol, card, "Carol won"))
 
 
 @pytest.mark.usefixtures("slow")
