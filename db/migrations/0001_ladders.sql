@@ -262,8 +262,8 @@ CREATE TABLE games (
     -- Whether its card and its holds have yet to follow a change.
     stale INTEGER NOT NULL DEFAULT 0
 ) STRICT;
-CREATE INDEX games_live ON games (ladder_id) WHERE state = 'playing';
-CREATE INDEX games_by_report ON games (ladder_id, number);
+CREATE INDEX games_by_report ON games (ladder_id, number) WHERE number IS NOT NULL;
+CREATE INDEX games_by_ladder ON games (ladder_id, state);
 CREATE INDEX games_due ON games (due_at) WHERE due_at IS NOT NULL;
 CREATE INDEX games_stale ON games (ladder_id) WHERE stale;
 

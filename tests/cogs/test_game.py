@@ -2,6 +2,8 @@ import pytest
 
 from bot.files.results import Person
 from bot.services import games, ladders, roster
+from tests.cogs.test_exporting import download
+from tests.cogs.test_importing import bring
 from tests.server import labels, words
 
 
@@ -199,3 +201,22 @@ async def test_several_games_at_once_up_to_the_limit_skip_each_day_once(server):
     assert "Alice v Carol" in words(await server.press(server.alice, listing, "Game 2"))
     await server.days_pass(6)
     assert await decay(server) == 70
+
+
+@pytest.mark.usefixtures("slow")
+async def test_an_archive_keeps_the_days_that_a_game_held(server):
+    card = await duel(server)
+    await server.days_pass(4)
+    await server.press(server.mod, await server.press(server.bob, card, "Bob won"), "Confirm")
+    await bring(server, await download(server, "ladder archive"), ladder="copy")
+    copy = await server.standings(ladder="copy")
+    assert (copy["Alice"].decay, copy["Carol"].decay) == (0, 180)
+
+
+async def test_a_suspension_stops_a_game_from_starting_or_being_reported(server):
+    waiting = await server.run(server.carol, "challenge", player=server.bob)
+    card = await duel(server)
+    await server.run(server.mod, "player suspend", player=server.bob, days=3, reason="x")
+    assert "Bob is suspended" in words(await server.press(server.alice, card, "Alice won"))
+    await server.press(server.mod, card, "Call off")
+    assert "Bob is suspended" in words(await server.press(server.bob, waiting, "Accept"))
