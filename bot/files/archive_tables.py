@@ -165,6 +165,22 @@ class Audit(NamedTuple):
     reason: Text | None
 
 
+class Puzzle(NamedTuple):
+    code: Annotated[int, Field(ge=0, lt=2**63)]
+    prompt: Annotated[str, Field(min_length=1, max_length=300)]
+    answer: Name | None
+    given_grade: Annotated[int, Field(ge=1, le=10)] | None
+    fitted_grade: Annotated[int, Field(ge=1, le=10)] | None
+
+
+class PuzzleAttempt(NamedTuple):
+    player_id: PlayerId
+    code: Annotated[int, Field(ge=0, lt=2**63)]
+    met_at: Time
+    is_first: Flag
+    solved: Flag | None
+
+
 class Table(NamedTuple):
     row: Any
     order: str
@@ -191,6 +207,8 @@ TABLES = {
     "matches": Table(Match, "number", {"reminded": 1, "counts_at": None}),
     "seats": Table(Seat, "number, seat"),
     "responses": Table(Response, "number, player_id"),
+    "puzzles": Table(Puzzle, "code"),
+    "puzzle_attempts": Table(PuzzleAttempt, "player_id, code"),
     "audit": Table(Audit, "id", {"id": None, "unsent": 0}),
 }
 
@@ -212,5 +230,7 @@ LEFT_OUT = {
     "games": "Their cards carry the old ladder's buttons. Their results are in the log.",
     "game_players": "They belong to the games.",
     "challenges": "Each is for its player to make again.",
+    "puzzle_games": "A game lasts minutes, and its result is in the log.",
+    "puzzle_gradings": "The next attempt asks for one.",
     "generations": "It is derived from the log.",
 }

@@ -82,6 +82,9 @@ class Settings:
     audit_channel: int | None = _option(None, "Channel that gets a copy of /audit", "channel")
     board_channel: int | None = _option(None, "Channel of the daily leaderboard", "channel")
     post_time: str = _option("00:00", "Time of day of the daily leaderboard", "clock")
+    puzzles: Literal["off", "standard", "variant"] = _option(
+        "off", "Rates /puzzle play in place of reports; a variant shares the standard pool"
+    )
     public: bool = _option(False, "Anyone can read the boards and games on the web, with no login")
     closed: bool = _option(False, "Takes no reports and posts nothing; its boards stay readable")
 

@@ -1,0 +1,112 @@
+"""A puzzle game's message, the pool by grade, and a draw."""
+
+from collections import Counter
+
+import discord
+
+from bot.ladder import puzzles as rules
+from bot.ladder.puzzles_grading import ENOUGH_ATTEMPTS
+from bot.services.puzzle_games import Game
+from bot.services.puzzle_pools import Drawn, Stats
+from bot.services.puzzle_rounds import ROUND_SECONDS, Round
+from cogs.kit import text
+from cogs.views.card import card_embed
+
+_BAR = 12
+
+
+def _grade(grade: int | None) -> str:
+    return f"grade {grade}" if grade else "ungraded"
+
+
+def _round_name(number: int) -> str:
+    if number > rules.ROUNDS:
+        return f"Tie-breaker {number - rules.ROUNDS}"
+    return f"Round {number} of {rules.ROUNDS}"
+
+
+def _recap(played: Round, names: list[str]) -> str:
+    prompt, answer = (text.plain(text.short(part, 100)) for part in (played.prompt, played.answer))
+    return f"{prompt} → **{answer}** · {'nobody' if played.scorer is None else names[played.scorer]}"
+
+
+def game_embed(game: Game) -> discord.Embed:
+    row, rounds = game.row, game.rounds
+    names = [*(text.name(player.name) for player in game.people), "Topseed"]
+    first, second = rules.score([each.scorer for each in rounds])
+    title = f"{names[0]} {f'{first}–{second}' if rounds else 'v'} {names[1]}"
+    embed = discord.Embed(title=title, description=row.why_off, colour=text.GREY)
+    embed.set_footer(text=game.ladder.name if row.second_id else "Against the bot, unrated")
+    if row.state == "invited":
+        embed.colour = text.AMBER
+        embed.description = (
+            f"{names[0]} invites {names[1]} to a rated puzzle duel: {rules.ROUNDS} rounds of {ROUND_SECONDS} "
+            "seconds. You each have one answer a round, and the first right one scores.\n"
+            f"-# It begins at once on Accept. The invitation runs out <t:{row.deadline}:R>."
+        )
+    elif row.state == "playing":
+        now = rounds[-1]
+        embed.colour = text.BLUE
+        embed.description = "\n".join(
+            [
+                f"{_round_name(len(rounds))} · ends <t:{row.deadline}:R>",
+                f"## {text.plain(now.prompt)}",
+                *(f"❌ {names[seat]} is out of this round." for seat in now.spent),
+                f"-# {_grade(now.grade).capitalize()} · cap {now.cap}",
+            ]
+        )
+        if rounds[:-1]:
+            embed.add_field(name="Last round", value=_recap(rounds[-2], names))
+    elif row.state == "finished":
+        embed.colour = text.GREEN
+        embed.description = "A draw." if first == second else f"{names[second > first]} wins."
+        embed = card_embed(game.card) if game.card else embed
+        recaps = [_recap(each, names) for each in rounds]
+        embed.add_field(name="Rounds", value=text.fitted(recaps, text.FIELD_LIMIT))
+    return embed
+
+
+def _by_grade(counts: Counter[int | None]) -> str:
+    most = max(counts.values())
+    lines = [
+        f"`{grade or '?':>2}` {'▇' * -(-_BAR * counts[grade] // most)} {counts[grade]:,}"
+        for grade in (*range(rules.EASIEST, rules.HARDEST + 1), None)
+        if counts[grade]
+    ]
+    return "\n".join(lines)
+
+
+def stats_embed(stats: Stats) -> discord.Embed:
+    cap = stats.cap
+    if cap.below is None:
+        why = (
+            f"You have {text.count(cap.games, 'game')} here. Until you have {rules.SETTLED_GAMES}, you count as "
+            f"the {'highest' if cap.grade == rules.HARDEST else 'lowest'} possible."
+        )
+    else:
+        why = (
+            f"Your lifetime rating is above {cap.below:,} of the {text.count(cap.rated, 'rated player')} "
+            f"({100 * cap.below // cap.rated}%). Each 10% adds a grade."
+        )
+    embed = discord.Embed(
+        title=f"The pool of {text.plain(stats.ladder.name)}",
+        description=f"**Your cap is {cap.grade}.** {why}\n-# A game draws from grade 1 to the higher player's cap.",
+        colour=text.BLUE,
+    )
+    for name, counts in (("to play", stats.to_play), ("to draw", stats.to_draw)):
+        if counts:
+            embed.add_field(
+                name=f"{counts.total():,} {name}, by grade", value=_by_grade(counts), inline=False
+            )
+    notes = ["? is ungraded, and counts as 1."] * (None in stats.to_play + stats.to_draw)
+    notes += [f"Puzzles with {ENOUGH_ATTEMPTS} attempts are graded each night."] * bool(stats.to_play)
+    return embed.set_footer(text=" ".join(notes) or None)
+
+
+def drawn_embed(drawn: Drawn) -> discord.Embed:
+    embed = discord.Embed(
+        title=f"Drawn for {text.listed(text.name(player.name) for player in drawn.people)}",
+        description=f"## {text.plain(drawn.puzzle.prompt)}",
+        colour=text.BLUE,
+    )
+    return embed.set_footer(text=f"{drawn.ladder.name} · {_grade(drawn.puzzle.grade)} · cap {drawn.cap}")
