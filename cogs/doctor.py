@@ -126,4 +126,9 @@ async def _roles(guild: discord.Guild, setup: Setup, failures: dict[str, bool]) 
         if fault := fault or (refused if refused.cause in failures else None):
             yield BROKEN, fault.words
         elif each.state == "mapped":
-            yield FINE, f"**{title}:** {role.mention}"
+            try:
+                roles.require_earnable(setup, each.reward)
+            except Refusal as refusal:
+                yield BROKEN, f"**{title}:** nobody can earn it. {text.plain(str(refusal))} Or unmap it."
+            else:
+                yield FINE, f"**{title}:** {role.mention}"

@@ -134,6 +134,9 @@ def _offer(offer: Offer, *, replaces: bool = False) -> Screen:
         if len(shown) < len(names) or shown[-1].startswith("…and"):
             is_cut, shown[-1] = True, f"and {len(names) - len(shown) + 1:,} more"
         embed.add_field(name=heading, value=", ".join(shown), inline=False)
+    if outcome.channels:
+        places = "\n".join(f"<#{channel}> · `{setting}`" for setting, channel in outcome.channels)
+        embed.add_field(name="Will post in", value=places, inline=False)
     if outcome.top:
         rows = [f"`{rank:2}` **{points}** {text.name(name)}" for rank, name, points in outcome.top]
         embed.add_field(

@@ -85,6 +85,10 @@ async def _map(
         return fault.words
     if role_checks.above(role, cast("discord.Member", interaction.user)):
         raise Refusal(f"{role.name} is not below your own highest role. Ask someone who is above it.")
+    if not cast("discord.Member", interaction.user).guild_permissions.manage_roles:
+        raise Refusal(
+            "Giving out an existing role takes Manage Roles. Ask someone who has it, or use create."
+        )
     app, actor = interaction.client.app, actor_of(interaction)
     await roles.map_role(app, actor, setup.ladder.id, rewards[0], role.id, role.name)
     return None

@@ -226,8 +226,11 @@ class _Rows:
         # With no column for draws, equal scores are the only way to write one.
         is_level = len(who) == 2 and scores[0] is not None and scores[0] == scores[1]
         if is_level and not (places or self._marks_draws or self._forfeits[row]):
-            self._games.count("game{s} with equal scores", "read as drawn")
-            return (1, 1)
+            if scores[0]:
+                self._games.count("game{s} with equal scores", "read as drawn")
+                return (1, 1)
+            # People write 0-0 for a walkover, or a score that nobody kept.
+            self._games.count("game{s} at 0-0", "read as won by the named winner")
         return [1 + sum(map(bool, who[:side])) for side in range(len(who))]
 
     def _with_scores(self, places: list[int], scores: list[float]) -> list[int]:

@@ -33,9 +33,9 @@ class Games:
         # Games repeat a few players, places and scores, so their sides are shared.
         self._side = cache(Side)
 
-    def count(self, what: str, fate: str = "left out") -> None:
+    def count(self, what: str, fate: str = "left out", times: int = 1) -> None:
         """Counts towards a note. `what` has `{s}` where its plural needs one."""
-        self._counts[what, fate] += 1
+        self._counts[what, fate] += times
 
     def add(self, label: str, at: int, entrants: Sequence[Entrant], **details: Any) -> None:  # noqa: ANN401
         """Raises BadMatch."""
@@ -62,10 +62,29 @@ class Games:
         self._results.append(Result(label, tuple(called), Match(at, settled, **details)))
 
     def drop_mirrors(self) -> None:
-        """Keeps one of each pair, if every game is there once from each side."""
+        """Keeps one of each pair, if the file lists its games once from each side."""
         seen = Counter((result.match.at, result.match.sides) for result in self._results)
-        if seen and all(seen[at, sides[::-1]] == times for (at, sides), times in seen.items()):
-            self._results = [each for each in self._results if each.match.sides[0] < each.match.sides[1]]
+        mirrors = Counter({(at, sides[::-1]): times for (at, sides), times in seen.items()})
+        spare = Counter({key: times for key, times in (seen & mirrors).items() if key[1][0] > key[1][1]})
+        pairs, rows = spare.total(), len(self._results)
+        alone = rows - 2 * pairs
+        # Where the same people play often, rows pair up by chance, though seldom with none left over.
+        even = sum(times for key, times in seen.items() if mirrors[key] == times)
+        if 2 * even <= rows and 20 * alone > rows:
+            if pairs:
+                self.count("row{s} that could be another's game from the other side", "counted too", pairs)
+            return
+        kept = []
+        for result in self._results:
+            if spare[key := (result.match.at, result.match.sides)]:
+                spare[key] -= 1
+            else:
+                kept.append(result)
+        self._results = kept
+        if alone:
+            self.count("game{s} listed from both sides", "counted once", pairs)
+            self.count("game{s} listed from one side only", "counted too", alone)
+        elif pairs:
             self.notes.append("Every game is listed from both sides, and was counted once.")
 
     def finish(self, shape: str, *, is_numbered: bool = False) -> Results:

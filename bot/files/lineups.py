@@ -8,8 +8,8 @@ from bot.files.problems import quoted
 from bot.files.texts import folded
 
 # Commas come last, so that "Lee, Al & Ng, Bo" is two people.
-_SEPARATORS = [re.compile(mark, re.IGNORECASE) for mark in (r"[&+;|]", "/", r",? and ", ",")]
-_COMMA = _SEPARATORS[-1]
+_SEPARATORS = [re.compile(mark, re.IGNORECASE) for mark in (r"[&+;]", "/", r",? and ", r"\|", ",")]
+_BAR, _COMMA = _SEPARATORS[-2:]
 
 
 def find_lineups(
@@ -20,7 +20,9 @@ def find_lineups(
     notes: list[str] = []
     if split is False:
         return lineups, notes
-    joined = sum(any(len(_parts(mark, cell)) > 1 for mark in _SEPARATORS) for cell in lineups)
+    joined = sum(
+        any(len(_parts(mark, cell)) > 1 for mark in _SEPARATORS if mark is not _BAR) for cell in lineups
+    )
     is_usual, has_split = joined * 2 > len(lineups), False
     for separator in _SEPARATORS:
         parts = {name: _parts(separator, name) for names in lineups.values() for name in names}
@@ -31,6 +33,8 @@ def find_lineups(
             is_list = says_team or _mostly([len(each) > 2 for each in parts.values()])
             is_told = not has_split and bool(split or (is_usual and is_list))
             is_team = is_told or _change_places(parts.values())
+        elif separator is _BAR:
+            is_team = bool(split) or _lead_with_players(parts.values())
         else:
             is_team = bool(split) or is_usual or _change_partners(parts.values())
         if is_team:
@@ -59,6 +63,13 @@ def _change_places(cells: Iterable[tuple[str, ...]]) -> bool:
     distinct = {tuple(map(folded, parts)) for parts in cells}
     both = {names[0] for names in distinct} & {names[-1] for names in distinct}
     return _mostly([not both.isdisjoint(names) for names in distinct if len(names) > 1])
+
+
+def _lead_with_players(cells: Iterable[tuple[str, ...]]) -> bool:
+    """A sponsor, as in "C9 | Mango", is never met last or alone."""
+    distinct = {tuple(map(folded, parts)) for parts in cells}
+    lasts = {names[-1] for names in distinct}
+    return _mostly([names[0] in lasts for names in distinct if len(names) > 1])
 
 
 def _mostly(signs: list[bool]) -> bool:

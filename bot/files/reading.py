@@ -13,8 +13,10 @@ from bot.files.header import find_layout, likeness, parse_columns
 from bot.files.native import read_matches, read_times
 from bot.files.ratings import read_ratings
 from bot.files.results import MAX_MATCHES, Results
+from bot.files.strays import status_column
 from bot.files.table import Table
 from bot.files.texts import folded
+from bot.files.untitled import possible_teammates, with_untitled
 from bot.ladder.calendar import NOON, Calendar
 from bot.ladder.matches import ScoreOrder
 from bot.ladder.refusal import Refusal
@@ -65,10 +67,14 @@ def read_results(
 
     header = next(rows)
     layout = find_layout(header, line, columns)
-    table = Table(
-        header, line, layout.positions, {"match_id": MAX_MATCHES} if layout.shape == "players" else {}
-    )
+    status = status_column(header, columns) if layout.shape != "ratings" else {}
+    positions = layout.positions | possible_teammates(header, layout) | status
+    table = Table(header, line, positions, {"match_id": MAX_MATCHES} if layout.shape == "players" else {})
     table.load(rows, MAX_MATCHES if layout.shape != "players" else None)
+    if table.drop_void(by_match=layout.shape == "players"):
+        title = header[status["status"]].split()
+        layout = layout._replace(ignored=tuple(each for each in layout.ignored if each.split() != title))
+    layout = with_untitled(header, layout, table)
     if not table.lines:
         table.problems.refuse_if_any()
         return Results([], [])
@@ -82,4 +88,4 @@ def read_results(
         else:
             found = read_fixtures(table, layout, times, score_order, delimiter, calendar.instant(today, NOON))
         found = found._replace(is_dated=bool(stated))
-    return found._replace(ignored=layout.ignored, notes=(*notes, *layout.notes, *found.notes))
+    return found._replace(ignored=layout.ignored, notes=(*notes, *layout.notes, *table.notes, *found.notes))

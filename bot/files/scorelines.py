@@ -11,6 +11,7 @@ from bot.files.words import DRAWS, LOSSES, WINS, is_nothing
 
 _NUMBER = r"(\d{1,12}(?:\.\d+)?)"
 _SET = re.compile(rf"{_NUMBER} ?(?:[-:x]|to) ?{_NUMBER}(?: ?\(\d+\))?")
+_DETAILED = re.compile(rf"({_NUMBER} ?[-:] ?{_NUMBER}) ?\((?:ht:? ?)?(\d+ ?[-:] ?\d[-:\d ,;/.…]*)\)")
 _BETWEEN_SETS = re.compile(r"[ ,;/\[\]]*")
 _SPOILT = re.compile(r"\d+[-/. ]+[a-zä]{3,4}\.?|[a-zä]{3,4}[-/. ]+\d+|\d+:\d\d:\d\d.*|\d+/\d+|[34]\d{4}")
 _STOPPED = re.compile(r"\b(?:ret|retired|def)\b\.?")
@@ -80,7 +81,17 @@ def _plain(raw: str) -> str:
     text = folded(re.sub(r"(?<=\d)½", ".5", raw).replace("½", "0.5")).removeprefix("'")
     text = re.sub("[–—−‐]", "-", re.sub(r'^="(.*)"$', r"\1", text))
     text = re.sub(r"(?<![\d/])1/2(?![\d/])|(?<![-\d])0,5$|^0,5(?= ?[-:])|(?<=^0,5-)0,5", "0.5", text)
-    return _EXTRA_TIME.sub("", text)
+    return _without_detail(_EXTRA_TIME.sub("", text))
+
+
+def _without_detail(text: str) -> str:
+    """The score before a half-time score or the sets in brackets."""
+    if not (found := _DETAILED.fullmatch(text)):
+        return text
+    detail, level = _sets(found[4]), float(found[2])
+    # More than was scored in a drawn game is a shoot-out, which may or may not count as a win.
+    is_shoot_out = level == float(found[3]) and len(detail) == 1 and max(detail[0]) > level
+    return text if is_shoot_out else found[1]
 
 
 def _sets(text: str) -> list[tuple[float, float]]:

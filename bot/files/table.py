@@ -2,11 +2,12 @@
 
 from array import array
 from collections.abc import Callable, Iterator
-from itertools import islice
+from itertools import compress, islice
 from operator import itemgetter
 from typing import TypeVar
 
-from bot.files.problems import BadValue, Problems, quoted
+from bot.files.problems import BadValue, Problems, listed, quoted
+from bot.files.strays import is_heading, is_total, is_void, may_be_stray
 from bot.ladder.refusal import Refusal
 
 MAX_ROWS = 10_000_000
@@ -27,7 +28,12 @@ class Table:
         self.distinct: dict[str, dict[str, str]] = {column: {} for column in positions}
         # The first row's cells in the columns that are not read, by title.
         self.ignored: dict[str, str] = {}
+        # The positions of columns that have data and no title.
+        self.untitled: set[int] = set()
+        self.notes: list[str] = []
         self._header = header
+        self._blank = {at for at, title in enumerate(header) if not title.strip()}
+        self._totals = 0
         self._next_line = header_line + 1
         self._positions = positions
         self._limits = limits
@@ -46,6 +52,21 @@ class Table:
                         f"Line {self.lines[-1]}: by here the file has more than {limit:,} values of "
                         f"{column}, which is the limit. Split it into several files."
                     )
+
+    def drop_void(self, *, by_match: bool) -> bool:
+        """Whether any row's status ruled it out. `by_match` takes the other rows of its match too."""
+        void = set(filter(is_void, self.filled("status")))
+        if not void:
+            return False
+        keys = self.cells["match_id" if by_match else "status"]
+        gone = {key for key, status in zip(keys, self.cells["status"], strict=True) if status in void}
+        kept = [key not in gone for key in keys]
+        self.lines = array("L", compress(self.lines, kept))
+        for column, cells in self.cells.items():
+            self.cells[column] = list(compress(cells, kept))
+            self.distinct[column] = {cell: cell for cell in self.cells[column]}
+        self.notes.append(f"Rows left out for a status of {listed(sorted(void))}: {kept.count(False):,}.")
+        return True
 
     def filled(self, column: str) -> list[str]:
         """The distinct cells of a column that hold something."""
@@ -81,8 +102,8 @@ class Table:
         lines = range(self._next_line, self._next_line + len(batch))
         self._next_line = lines.stop
         width = len(self._header)
-        firsts = map(str.strip, map(itemgetter(0), batch))
-        if set(map(len, batch)) == {width} and self._header not in batch and all(firsts):
+        firsts = list(map(str.strip, map(itemgetter(0), batch))) if set(map(len, batch)) == {width} else [""]
+        if all(firsts) and self._header not in batch and not may_be_stray(firsts):
             self.lines.extend(lines)
             return batch
         kept = []
@@ -97,15 +118,33 @@ class Table:
                     "Put quotes around a name or number that holds the separator.",
                 )
                 continue
-            self.lines.append(line)
-            kept.append(row[:width] + [""] * (width - len(row)))
+            if self._is_result(line, row):
+                self.lines.append(line)
+                kept.append(row[:width] + [""] * (width - len(row)))
         return kept
+
+    def _is_result(self, line: int, row: list[str]) -> bool:
+        filled = {at: text for at, cell in enumerate(row) if (text := cell.strip())}
+        cells = list(filled.values())
+        if self._blank.issuperset(filled) and filled.keys().isdisjoint(self._positions.values()):
+            self.untitled.update(filled)
+        elif is_heading(cells):
+            self.problems.add(line, "another table begins here. Delete it, or move it to a file of its own.")
+        # With a row for each player, a match's id and numbers are all that a player called Total has.
+        elif is_total(cells) and not self._limits:
+            if not self._totals:
+                self.notes.append(f"Rows of totals, such as line {line}, were left out.")
+            self._totals += 1
+        else:
+            return True
+        return False
 
     def _append(self, batch: list[list[str]]) -> None:
         if len(self.lines) == len(batch):
             read = set(self._positions.values())
             self.ignored = {title: batch[0][at] for at, title in enumerate(self._header) if at not in read}
         columns = list(zip(*batch, strict=True))
+        self.untitled.update(at for at in self._blank - self.untitled if "".join(columns[at]).strip())
         for column, at in self._positions.items():
             cells, distinct = columns[at], self.distinct[column]
             if any(cells):

@@ -17,7 +17,7 @@ SYNONYMS = {
     "team": "side teamname teamid teamno teamnumber",
     "place": "placement placing finish finishposition finishingposition position pos rank ranking standing",
     "score": "scores finalscore teamscore points pts goals scoreline sets ft",
-    "result": "results outcome matchresult gameresult res wl winloss ftr",
+    "result": "results outcome matchresult gameresult res wl winloss ftr yourresult",
     "draw": "tie drawn tied isdraw",
     "rating": "startingrating startrating currentrating elo elorating currentelo mmr glicko",
     "discord_id": "discorduserid",
@@ -38,7 +38,7 @@ _RANKED = {
     "runnerup": 2,
 }
 _NAMED = {
-    **dict.fromkeys(["home", "host", "white", "challenger"], 1),
+    **dict.fromkeys(["home", "host", "white", "challenger", "your", "you", "my"], 1),
     **dict.fromkeys(
         ["away", "visitor", "visiting", "black", "challenged", "opponent", "opponents", "opp"], 2
     ),
@@ -96,6 +96,10 @@ def meaning(title: str) -> Title | None:
     words = _words(title)
     if words in (["partner"], ["teammate"]):
         return Title("partner")
+    # Only by itself, as a team's defender is one of its players.
+    if set(words) - _SCORES - _FILLERS == {"defender"}:
+        found = _sided(["challenged" if word == "defender" else word for word in words])
+        return found and found._replace(words=tuple(words))
     # The brackets matter in "Score (winner)", and do not in "Winner (full name)".
     return _sided(words) or _PLAIN.get(_squeezed(title)) or _sided(_words(title.partition("(")[0]))
 

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterator, Mapping
 from datetime import datetime, time
+from itertools import pairwise
 from typing import Any
 from zipfile import ZipFile
 
@@ -46,14 +47,18 @@ def _open_sheet(data: bytes, columns: Mapping[str, str]) -> tuple[int, Iterator[
         top = list(_rows(sheet, 1, TOP_LINES, MAX_COLUMNS))
         if any(map(any, top)):
             header = max(top, key=lambda row: likeness(row, columns))
-            found.append((_worth(header, columns), sheet, top.index(header) + 1, header))
+            found.append((_worth(header, columns), sheet, top.index(header) + 1, top))
     if not found:
         raise Refusal("The workbook is empty. It needs a header, then a row for each game.")
-    worth, sheet, line, header = max(found, key=lambda each: (each[0], each[1] is book.active))
+    worth, sheet, line, top = max(found, key=lambda each: (each[0], each[1] is book.active))
     notes = [f"The sheet {quoted(sheet.title)} was read."] if len(sheets) > 1 else []
     if others := [each[1].title for each in found if each[0] == worth and each[1] is not sheet]:
         notes.append(f"Results in {listed(others)} were not read. To read one, save with that sheet open.")
-    width = max(at for at, cell in enumerate(header, 1) if cell)
+    # The last title may be merged over columns that only later rows fill.
+    titled = [at for at, cell in enumerate(top[line - 1], 1) if cell]
+    gap = max((after - at - 1 for at, after in pairwise(titled)), default=0)
+    filled = max(at for row in top[line - 1 :] for at, cell in enumerate(row, 1) if cell)
+    width = min(MAX_COLUMNS, max(filled, titled[-1] + gap))
     return line, _rows(sheet, line, _LAST_ROW, width), tuple(notes)
 
 

@@ -81,14 +81,14 @@ _NEEDS = {
 
 
 def settings_of(stored: dict[str, Any], *, same_server: bool) -> Settings:
-    """Channels, roles and consent to a public page are kept only for the server that they are of."""
+    """Channels and roles are kept only for the server that they are of. A public page is asked for anew."""
     settings = Settings()
     for name, value in stored.items():
         if name == "constants":
             settings = replace(settings, constants=_constants(value))
         elif name not in FIELDS:
             raise Refusal(f"This Topseed knows no setting {quoted(name)}. Upgrade it to read the archive.")
-        elif same_server or name not in (*_PLACES, "public"):
+        elif name != "public" and (same_server or name not in _PLACES):
             if name in _PLACES:
                 with checking(name):
                     TypeAdapter(Snowflake | None).validate_python(value)

@@ -6,17 +6,17 @@ Two identical rows are two games, so each match on the ladder stands for only on
 
 import asyncio
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, tzinfo
 from hashlib import blake2b
+from operator import eq
 from typing import Any
 from zoneinfo import ZoneInfo
 
 from bot.files.results import Results
 from bot.files.texts import folded
 from bot.ladder.calendar import moment
-from bot.ladder.matches import Match, Player
-from bot.services import log
+from bot.ladder.matches import Match
 from bot.services.ladders import Ladder
 from db import imports
 from db.connection import Session
@@ -24,13 +24,15 @@ from db.connection import Session
 # A file without dates continues an earlier one if it has this share of that one's matches. With less, it is
 # another evening's, on which some of the same people won again.
 _CONTINUES = 0.9
+# Or this share, if they are also in the same rows.
+_IN_PLACE = 0.75
 
 
-def _digest(match: Match, key: Callable[[Any], str]) -> int:
+def digest_of(match: Match, key: Callable[[Any], str], *, scored: bool = True) -> int:
     """Of all but the time. Places count by their order alone, as one file has 1, 1, 3 and another 1, 1, 2."""
     places = sorted({side.place for side in match.sides})
     told = [
-        f"{places.index(place)}\t{'' if score is None else score + 0.0}\t"
+        f"{places.index(place)}\t{'' if score is None or not scored else score + 0.0}\t"
         + (key(who[0]) if len(who) == 1 else "\t".join(sorted(map(key, who))))
         for who, place, score, _, _ in match.sides
     ]
@@ -43,14 +45,14 @@ def origins_of(results: Results) -> list[int]:
     """The time is mixed in by exclusive or, so that another can be put in its place."""
     key = [str(person.discord_id or folded(person.name)) for person in results.people].__getitem__
     if not results.is_dated:
-        return [_digest(result.match, key) for result in results.results]
-    return [_digest(result.match, key) ^ result.match.at for result in results.results]
+        return [digest_of(result.match, key) for result in results.results]
+    return [digest_of(result.match, key) ^ result.match.at for result in results.results]
 
 
 async def lacking(
-    tx: Session, ladder: Ladder, results: Results, origins: list[int], ids: Mapping[Player, int]
-) -> list[int]:
-    """The indexes of the results to add. `ids` has the player that each known person is."""
+    tx: Session, ladder: Ladder, results: Results, origins: list[int]
+) -> tuple[list[int], Counter[int | None]]:
+    """The indexes of the results that no earlier file had, and the origins that the others claimed."""
     earlier = [
         (row.timezone, await imports.origins(tx, ladder.id, row))
         for row in await imports.of_ladder(tx, ladder.id)
@@ -59,27 +61,7 @@ async def lacking(
     if not results.is_dated:
         return await asyncio.to_thread(_undated, origins, [each for _, each in earlier])
     matches = [result.match for result in results.results]
-    left, claimed = await asyncio.to_thread(_dated, matches, origins, earlier, ladder.calendar.zone)
-
-    # The rest may have been reported here, or have come from a file that names its players otherwise.
-    names = {index: str(player) for index, player in ids.items()}
-    keys = await asyncio.to_thread(
-        lambda: {
-            index: _digest(match, names.__getitem__) ^ match.at
-            for index in left
-            if all(map(names.__contains__, (match := matches[index]).players))
-        }
-    )
-    if not keys:
-        return left
-    present: Counter[int | None] = Counter()
-    async for found in log.chunks(tx, ladder, (matches[min(keys)].at, 0), (matches[max(keys)].at + 1, 0)):
-        for row, seats in found:
-            if claimed[row.origin]:
-                claimed[row.origin] -= 1
-            elif row.status in ("confirmed", "voided") and row.points is None:
-                present[_digest(log.match_of(row, seats), str) ^ row.played_at] += 1
-    return await asyncio.to_thread(_without, left, map(keys.get, left), present)
+    return await asyncio.to_thread(_dated, matches, origins, earlier, ladder.calendar.zone)
 
 
 def _without(indexes: Iterable[int], keys: Iterable[int | None], present: Counter[Any]) -> list[int]:
@@ -93,14 +75,17 @@ def _without(indexes: Iterable[int], keys: Iterable[int | None], present: Counte
     return left
 
 
-def _undated(origins: list[int], earlier: list[list[int]]) -> list[int]:
-    unclaimed, claimed = Counter(origins), Counter[int]()
+def _undated(origins: list[int], earlier: list[list[int]]) -> tuple[list[int], Counter[int | None]]:
+    unclaimed, claimed = Counter(origins), Counter[int | None]()
     for theirs in earlier:
         shared = Counter(theirs) & unclaimed
-        if shared.total() >= _CONTINUES * len(theirs) or theirs[: len(origins)] == origins:
+        in_place = sum(map(eq, theirs, origins))
+        if shared.total() >= _CONTINUES * len(theirs) or in_place >= min(
+            len(origins), _IN_PLACE * len(theirs)
+        ):
             claimed.update(shared)
             unclaimed.subtract(shared)
-    return _without(range(len(origins)), origins, claimed)
+    return _without(range(len(origins)), origins, claimed.copy()), claimed
 
 
 def _dated(

@@ -36,6 +36,8 @@ class Summary(NamedTuple):
     groups: dict[str, list[str]]
     # Rank, name and points.
     top: list[tuple[int, str, str]]
+    # Where a restored ladder will post: the setting and its channel.
+    channels: tuple[tuple[str, int], ...] = ()
 
 
 def _count(number: int, one: str, many: str) -> str:
@@ -72,13 +74,17 @@ def undoing(proposed: Undoing) -> list[str]:
 async def summarise(app: App, plan: Plan, *, rated: bool = True) -> Summary:
     """Finding the top ten takes a replay, which is left out unless `rated`."""
     results, target, figures = plan.results, plan.target, Figures(plan.target.rules.settings)
-    facts = []
+    facts = [*plan.overlap.warnings]
     if plan.new:
         when = period(target.rules.calendar, plan.new[0].at, plan.new[-1].at)
         when = when if results.is_dated else "without dates, taken as played today in the file's order"
         facts.append(f"{amount(len(plan.new))} {when}.")
     if had := len(results.results) - len(plan.new):
         facts.append(f"{target.name} already has {amount(had)} of this file.")
+    if by_day := plan.overlap.by_day:
+        facts.append(
+            f"That includes {amount(by_day)} with the same day, players and result, but no time to compare."
+        )
     if plan.starts:
         facts.append(
             f"{amount(0, len(plan.starts))}. Each holds from the player's first game here, "

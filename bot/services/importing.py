@@ -19,6 +19,7 @@ from bot.services import (
     audit,
     boards,
     events,
+    import_overlap,
     import_people,
     import_repeats,
     ladders,
@@ -28,6 +29,7 @@ from bot.services import (
 )
 from bot.services.app import Actor, App, Progress
 from bot.services.changes import Change, commit
+from bot.services.import_overlap import Overlap
 from bot.services.ladders import Ladder
 from db import imports, matches, players
 from db import ladders as ladder_rows
@@ -59,6 +61,7 @@ class Plan:
     origins: list[int]
     starts: dict[int, float]
     involved: set[Player]
+    overlap: Overlap
 
     @property
     def is_empty(self) -> bool:
@@ -109,17 +112,21 @@ async def plan(
         people = await asyncio.to_thread(import_people.mapped, results.people, members or {}, rows)
         known = await asyncio.to_thread(import_people.recognise, people, rows)
         ids: dict[Player, int] = {index: row.id for index, row in enumerate(known) if row}
-        lacking: list[int] | range = range(len(origins))
+        overlap = Overlap(range(len(origins)))
         if ladder:
-            lacking = await import_repeats.lacking(tx, ladder, results, origins, ids)
+            left, claimed = await import_repeats.lacking(tx, ladder, results, origins)
+            overlap = await import_overlap.find(tx, ladder, results, people, ids, left, claimed)
             starts = await _new_starts(app, tx, ladder, starts, ids) if starts else {}
 
     def gather() -> Plan:
+        lacking = overlap.lacking
         new = [results.results[index].match for index in lacking]
         # A match after now would make each live report until then a rewind.
         new = [m._replace(at=min(m.at, now), **worth) if worth or m.at > now else m for m in new]
         involved = {player for match in new for side in match.sides for player in side.players} | {*starts}
-        made = Plan(target, results, people, known, new, [origins[i] for i in lacking], starts, involved)
+        made = Plan(
+            target, results, people, known, new, [origins[i] for i in lacking], starts, involved, overlap
+        )
         if len({*(who := made.identities)}) < len(who):
             _require_distinct(made, lacking)
         return made

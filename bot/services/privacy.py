@@ -110,13 +110,13 @@ async def forget(app: App, actor: Actor, *, everywhere: bool) -> int:
         ladder_ids = await erasure.ladders_of(tx, actor.id, None if everywhere else actor.guild_id)
     for ladder_id in ladder_ids:
         async with app.db.write() as tx:
-            await _forget(app, tx, await ladders.load(app, tx, ladder_id), actor)
+            await erase(app, tx, await ladders.load(app, tx, ladder_id), actor.id)
     await app.db.scrub()
     return len(ladder_ids)
 
 
-async def _forget(app: App, tx: Session, ladder: Ladder, actor: Actor) -> None:
-    me = await players.by_discord_id(tx, ladder.id, actor.id)
+async def erase(app: App, tx: Session, ladder: Ladder, member_id: int) -> None:
+    me = await players.by_discord_id(tx, ladder.id, member_id)
     if me is None:
         return
     accounts = await players.by_ids(tx, [me.id, *await merges.aliases(tx, ladder.id, me.id)])

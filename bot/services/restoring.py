@@ -9,19 +9,35 @@ from typing import Any, NamedTuple
 
 from bot.files.archive import Archive, damaged, references
 from bot.files.archive_tables import TABLES
+from bot.files.results import Person
 from bot.files.texts import folded
 from bot.ladder.refusal import Refusal
 from bot.ladder.rulebook import Rulebook
 from bot.ladder.settings import Settings
-from bot.services import archived_values, audit, boards, ladders, log, new_ladders, roster
+from bot.services import (
+    archived_values,
+    audit,
+    boards,
+    import_people,
+    ladders,
+    log,
+    new_ladders,
+    privacy,
+    roster,
+)
 from bot.services.app import Actor, App, Progress, opened
 from bot.services.changes import Change, commit
 from bot.services.import_summary import Summary, amount, period, top_of
 from bot.services.ladders import Ladder
+from bot.services.seasons import WAIT_DAYS
 from db import archive as archive_rows
 from db import ladders as ladder_rows
-from db.connection import Row
+from db import players as player_rows
+from db import seasons as season_rows
+from db.connection import Row, Session
 from db.matches import START
+
+_POSTS_IN = ("board_channel", "review_channel", "audit_channel")
 
 
 class Restoration(NamedTuple):
@@ -30,6 +46,8 @@ class Restoration(NamedTuple):
     name: str
     settings: Settings
     matches: int
+    # The Discord ids of those in it who have had themselves erased on this server.
+    erased: set[int]
 
 
 async def plan(app: App, guild_id: int, name: str | None, archive: Archive) -> Restoration:
@@ -41,11 +59,33 @@ async def plan(app: App, guild_id: int, name: str | None, archive: Archive) -> R
         )
     async with app.db.write() as tx:
         await new_ladders.require_room(app, tx, guild_id, name)
+        erased = await _erased(app, tx, guild_id, archive)
     # A day's grace, as two hosts' clocks differ.
     if max((row.played_at for row in entries), default=0) > app.now() + 86_400:
         raise Refusal("The archive has matches in the future. Check this host's clock.")
     settings = archived_values.settings_of(archive.settings, same_server=archive.guild_id == guild_id)
-    return Restoration(archive, guild_id, name, settings, sum(row.points is None for row in entries))
+    return Restoration(archive, guild_id, name, settings, sum(row.points is None for row in entries), erased)
+
+
+async def _erased(app: App, tx: Session, guild_id: int, archive: Archive) -> set[int]:
+    rows, found = archive.tables["players"], set[int | None]()
+    people = [Person(row.name, row.discord_id) for row in rows]
+    for ladder in await ladders.of_guild(app, tx, guild_id):
+        found |= {person.discord_id for person in await import_people.erased(tx, ladder, people)}
+        if (ladder.guild_id, ladder.name) == (archive.guild_id, archive.name):
+            # Coming back does not give someone their old games again.
+            back = {row.discord_id for row in await player_rows.of_ladder(tx, ladder.id) if row.returned}
+            found |= back & {row.discord_id for row in rows if not row.returned}
+    return set(filter(None, found))
+
+
+def _settled_day(plan: Restoration) -> int | None:
+    """A day up to which the original had dealt with all endings. Those frozen since are not frozen again."""
+    tables, calendar = plan.archive.tables, Rulebook(plan.settings).calendar
+    # One ending may have been waiting for reports while a later one was frozen.
+    days = [row.last_day - WAIT_DAYS - 1 for row in tables["finals"]]
+    days += [calendar.day(row.at) - 1 for row in tables["audit"][:1]]
+    return max(days, default=None)
 
 
 async def summarise(app: App, plan: Restoration, *, rated: bool = True) -> Summary:
@@ -66,8 +106,21 @@ async def summarise(app: App, plan: Restoration, *, rated: bool = True) -> Summa
         facts.append("It is from another server, so its channels and roles are left out.")
     if plan.settings.closed:
         facts.append("The ladder is closed. /ladder archive reopens it.")
-    names = [row.name for row in tables["players"] if row.merged_into is None]
-    return Summary(plan.name, True, amount(plan.matches), facts, {"Players": names} if names else {}, top)
+    channels = tuple((name, channel) for name in _POSTS_IN if (channel := getattr(plan.settings, name)))
+    facts.append(
+        f"It will post in the original's {', '.join(dict(channels))}. /ladder set changes that."
+        if channels
+        else "It has no channel for a daily post. /ladder set picks one."
+    )
+    if plan.archive.settings.get("public"):
+        facts.append("It will be private, though the original had a public page. /ladder set changes that.")
+    gone = {row.merged_into or row.id for row in tables["players"] if row.discord_id in plan.erased}
+    if gone:
+        facts.append(f"Players who asked to be erased on this server, and stay so: {len(gone):,}.")
+    names = [row.name for row in tables["players"] if row.merged_into is None and row.id not in gone]
+    return Summary(
+        plan.name, True, amount(plan.matches), facts, {"Players": names} if names else {}, top, channels
+    )
 
 
 async def carry_out(
@@ -88,6 +141,8 @@ async def carry_out(
             raise damaged("a row is in it twice, or belongs to a match that is not") from None
         except ArithmeticError:
             raise damaged("its ratings cannot be computed") from None
+    if plan.erased:
+        await app.db.scrub()
     async with app.db.read() as tx:
         return await ladders.load(app, tx, hidden.id)
 
@@ -112,6 +167,10 @@ async def _fill(app: App, ladder: Ladder, plan: Restoration, progress: Progress 
     async with app.db.write() as tx:
         await ladder_rows.take_numbers(tx, ladder.id, plan.archive.last_number)
         await ladder_rows.touch(tx, ladder.id)
+        if day := _settled_day(plan):
+            await season_rows.settle(tx, ladder.id, day)
+        for member_id in sorted(plan.erased):
+            await privacy.erase(app, tx, await ladders.load(app, tx, ladder.id), member_id)
 
 
 def _renumbered(

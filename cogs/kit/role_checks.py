@@ -83,11 +83,23 @@ def above(role: discord.Role, member: discord.Member) -> bool:
     return member.id != role.guild.owner_id and role >= member.top_role
 
 
+def _is_bare(role: discord.Role) -> bool:
+    """Whether it allows and denies nothing, like one that the action create has made."""
+    return not role.permissions.value and all(
+        each.overwrites_for(role).is_empty() for each in role.guild.channels
+    )
+
+
 def beyond_setter(role: discord.Role, setter: discord.Member | None) -> Fault | None:
     """Discord limits only the bot, which must not lend its rank to whoever set it up."""
-    if setter and not above(role, setter):
+    if setter is None:
+        who = "who has left or been erased"
+    elif above(role, setter):
+        who = "whose highest role is no longer above it"
+    elif not setter.guild_permissions.manage_roles and not _is_bare(role):
+        who = "who lacks Manage Roles"
+    else:
         return None
-    who = "whose highest role is no longer above it" if setter else "who has left or been erased"
     return _fault("setter", role, f"was mapped by someone {who}. Map it again with `/ladder roles`.")
 
 

@@ -65,3 +65,10 @@ async def test_with_no_channel_the_next_manager_is_told_privately_once(server):
     assert "I lack Embed Links" in words(told)
     await later(server)
     assert not (await server.run(server.mod, "help")).followups
+
+
+async def test_the_doctor_notices_roles_that_nobody_can_earn(server):
+    await server.set()
+    await create(server, "divisions")
+    await server.set(divisions="off")
+    assert "all is well" not in words(await server.run(server.boss, "ladder doctor"))

@@ -8,6 +8,8 @@ from bot.files.archive_tables import LEFT_OUT, TABLES
 from bot.services import boards, ladders
 from cogs.kit import screens
 from tests.cogs.test_importing import DATED, bring, column, link, offer
+from tests.cogs.test_me import forget
+from tests.cogs.test_roles import create, held, later
 from tests.server import labels, words
 
 
@@ -153,3 +155,43 @@ async def test_a_closed_ladder_takes_no_reports_and_posts_nothing_but_can_be_rea
     await server.run(server.boss, "ladder create", name="next")
     await server.play(server.carol, server.dave)
     assert set(await server.standings(ladder="next")) == {"Carol", "Dave"}
+
+
+async def test_an_export_adds_nothing_after_a_correction(server):
+    await server.play(server.alice, server.bob, times=2)
+    export = await download(server, "ladder export")
+    await server.correct("match edit", match=1, played="yesterday")
+    assert "nothing to add" in words(await offer(server, export))
+
+
+async def test_an_export_adds_nothing_after_an_erasure(server):
+    await server.play(server.alice, server.bob, times=2)
+    export = await download(server, "ladder export")
+    await forget(server, server.alice)
+    assert "nothing to add" in words(await offer(server, export))
+
+
+async def test_an_archive_does_not_quietly_publish_an_erased_member(server):
+    await server.set(public="on")
+    await server.play(server.alice, server.bob)
+    archive = await download(server, "ladder archive")
+    await forget(server, server.alice)
+    await server.set(public="off")
+    shown = words(await offer(server, archive, ladder="copy"))
+    assert "Alice" not in shown
+    assert f"Will post in: {server.channel.mention}" in shown
+    await bring(server, archive, ladder="copy")
+    copy = await ladders.find(server.app, server.guild.id, "copy")
+    assert (copy.settings.public, "Alice" in await server.standings("lifetime", "copy")) == (False, False)
+
+
+async def test_a_season_that_was_waiting_when_archived_still_ends(server):
+    await server.play(server.alice, server.bob, times=2)
+    await server.report(server.carol, server.dave)
+    server.clock.set("2026-04-02T00:01Z")
+    await server.tick()
+    await bring(server, await download(server, "ladder archive"), ladder="copy")
+    await create(server, "champion", ladder="copy")
+    await server.days_pass(5)
+    await later(server)
+    assert held(server, server.alice) == {"Season champion (copy)"}

@@ -1,4 +1,5 @@
 import io
+import json
 import sqlite3
 import zipfile
 from contextlib import closing
@@ -202,3 +203,68 @@ async def test_an_upload_goes_after_a_day_or_with_someone_who_is_forgotten(serve
     preview = await offer(server, DATED)
     await server.press(server.alice, await server.run(server.alice, "me forget"), "Erase me here")
     assert "Run /ladder import again" in words(await server.press(server.boss, preview, "Apply"))
+
+
+async def test_a_game_reported_here_and_kept_in_the_sheet_counts_once(server):
+    await server.play(server.alice, server.bob, score="3-1")
+    await server.days_pass()
+    await bring(server, "Date,Winner,Loser,Score\n2026-01-05,Bob,Alice,3-0\n2026-02-02,Alice,Bob,3-1\n")
+    assert await games(server) == {"Alice": 2, "Bob": 2}
+
+
+async def test_a_longer_file_that_settles_the_date_order_doubles_nothing(server):
+    text = "Date,Winner,Loser\n03/04/2025,Ann,Ben\n05/04/2025,Ann,Cy\n"
+    await bring(server, text, dates="month-first")
+    assert "undo" in words(await offer(server, text + "20/04/2025,Ann,Cy\n")).lower()
+
+
+async def test_the_same_bytes_with_other_options_add_nothing(server):
+    await bring(server, DATED, columns="Score=ignore")
+    assert "already has" in words(await offer(server, DATED))
+
+
+async def test_one_corrected_row_does_not_double_an_undated_file(server):
+    rows = [f"A{i},B{i}" for i in range(8)]
+    await bring(server, "\n".join(["Winner,Loser", *rows]))
+    await bring(server, "\n".join(["Winner,Loser", "B0,A0", *rows[1:]]))
+    assert (await games(server))["A7"] == 1
+
+
+async def test_a_date_alone_is_matched_by_the_ladders_day_and_counted_in_the_preview(server):
+    await server.set(timezone="Pacific/Honolulu")
+    await server.play(server.alice, server.bob)
+    await server.days_pass(2)
+    shown = words(await offer(server, "Date,Winner,Loser,Score\n" + "2026-02-02,Alice,Bob,3-1\n" * 2))
+    assert "1 match on 2026-02-02" in shown
+    assert "includes 1 match with the same day" in shown
+
+
+async def test_an_undated_file_is_known_again_with_its_scores(server):
+    content = "Winner,Loser,Score\nAnn,Ben,3-1\nBen,Cy,3-0\n"
+    await bring(server, content, columns="Score=ignore")
+    assert "Added 1 match" in words(await bring(server, content + "Ann,Cy,3-2\n"))
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [(UNDATED, DATED.replace("Ann,Cy", "Ann,Ben")), (DATED, DATED.replace("Ann,Ben", "Ben,Ann"))],
+)
+async def test_a_file_much_like_an_earlier_one_begins_with_a_warning(server, first, second):
+    await bring(server, first)
+    warning = (await offer(server, second)).response.embeds[0].description.splitlines()[0]
+    assert "undo that import first" in warning
+
+
+async def test_a_bg_stats_export_that_gains_a_second_game_adds_only_the_new_play(server):
+    def export(count):
+        seats = [{"playerRefId": 1, "score": "9", "winner": True}, {"playerRefId": 2, "score": "4"}]
+        plays = [
+            {"gameRefId": n, "playDate": f"2025-03-1{n} 20:00:00", "playerScores": seats} for n in (1, 2)
+        ]
+        players = [{"id": 1, "name": "Ann"}, {"id": 2, "name": "Ben"}]
+        titles = [{"id": 1, "name": "Catan"}, {"id": 2, "name": "Azul"}]
+        return json.dumps({"games": titles, "players": players, "plays": plays[:count]})
+
+    await bring(server, export(1))
+    await bring(server, export(2))
+    assert await games(server) == {"Ann": 2, "Ben": 2}

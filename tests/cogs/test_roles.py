@@ -45,6 +45,9 @@ def named(server, name):
 @pytest.fixture(autouse=True)
 async def elo(server):
     await server.set(system="elo")
+    await edit(
+        server, server.managers, permissions=discord.Permissions(manage_guild=True, manage_roles=True).value
+    )
 
 
 async def test_roles_follow_confirmations_and_corrections_at_once(server):
@@ -278,3 +281,17 @@ async def test_a_reward_cannot_become_the_moderator_role(server):
     await create(server, "Bronze")
     refusal = await server.refused(server.boss, "ladder set", setting="moderator_role", value="Bronze")
     assert "anyone could earn it" in refusal
+
+
+async def test_manage_server_alone_cannot_hand_out_a_private_channel(server):
+    staff = server.guild.create_role("Staff")
+    server.guild.create_text_channel(
+        "staff", overwrites={staff: discord.PermissionOverwrite(view_channel=True)}
+    )
+    await server.run(server.boss, "ladder roles", reward="first", role=staff)
+    await edit(server, server.managers, permissions=discord.Permissions(manage_guild=True).value)
+    assert "Manage Roles" in await server.refused(server.boss, "ladder roles", reward="first", role=staff)
+    await create(server, "Bronze")
+    await server.play(server.boss, server.bob)
+    assert held(server, server.boss) == {"Bronze"}
+    assert ["lacks Manage Roles" in alert for alert in alerts(server)] == [True]

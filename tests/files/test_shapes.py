@@ -172,3 +172,51 @@ def test_bad_rows_are_all_listed_up_to_a_bound():
     with pytest.raises(BadRows) as caught:
         read("Winner,Loser\n" + "Ann,\n" * (MAX_LISTED + 5))
     assert [line for line, _ in caught.value.rows] == list(range(2, MAX_LISTED + 2))
+
+
+def test_untitled_columns_are_teammates_or_are_listed():
+    text = "Date,Team 1,,Team 2,,Score,\n2024-03-01,Ann,Bob,Cy,Di,3-1,rain"
+    assert (games(text), read(text).ignored) == ([DOUBLES], ("column 7 (no title)",))
+    assert "Column 3 has no title" in read(text).notes[0]
+    remarks = "Winner,,Loser,\nAnn,beat,Bob,3"
+    assert (games(remarks), len(read(remarks).ignored)) == ([WON], 2)
+
+
+def test_one_row_without_its_mirror_does_not_double_the_rest():
+    rows = [f"2024-03-{d:02},Ann,Bob,W\n2024-03-{d:02},Bob,Ann,L\n" for d in range(1, 21)]
+    found = read("Date,Player,Opponent,Result\n" + "".join(rows) + "2024-03-22,Ann,Cy,W\n")
+    assert len(found.results) == 21
+    assert "1 game listed from one side only was counted too." in found.notes
+
+
+def test_totals_and_a_table_below_are_neither_games_nor_players():
+    assert games("Winner,Loser\nAnn,Bob\nTotal,1") == [WON]
+    assert games("Winner,Loser\nTotal,Bob") == ["Total 1, Bob 2"]
+    assert len(read("name,rating\nAnn,1700\nBob,1500\nTotal,3200").people) == 2
+    assert "Line 4: another table" in refusal("Winner,Loser\nAnn,Bob\n\nName,Rating\nAnn,1500")
+
+
+def test_a_void_game_does_not_count():
+    assert games("Winner,Loser,Status\nBob,Ann,Void\nAnn,Bob,played") == [WON]
+    assert games("match,player,place,status\n1,Cy,1,cancelled\n1,Bob,2,\n2,Ann,1,\n2,Bob,2,") == [WON]
+
+
+def test_a_named_winner_at_0_0_is_no_draw():
+    assert games("Winner,Loser,Score\nAnn,Bob,0-0\nAnn,Bob,3-1") == ["Ann 1 (0), Bob 2 (0)", SCORED]
+
+
+def test_a_sponsor_is_not_a_teammate():
+    assert "+" not in "".join(games("Winner,Loser\nC9 | Mango,Zain\nC9 | Mango,TSM | Leffen\nC9 | Ken,Mango"))
+
+
+@pytest.mark.parametrize(
+    ("text", "game"),
+    [
+        ("Challenger,Defender,Winner\nAnn,Bob,Bob", LOST),
+        ("Your name,Opponent's name,Your score,Opponent's score\nAnn,Bob,3,1", SCORED),
+        ("Player 1,Player 2,Score\nAnn,Bob,3:1 (0:1)", SCORED),
+        ('Player 1,Player 2,Score\nAnn,Bob,"3-1 (11-9, 8-11, 11-4, 12-10)"', SCORED),
+    ],
+)
+def test_challenges_forms_and_detailed_scores_are_read(text, game):
+    assert games(text) == [game]

@@ -46,3 +46,8 @@ def test_a_workbook_is_refused_by_its_unpacked_size(monkeypatch):
     data = saved(Games=[HEADER, *[GAME] * 200])
     monkeypatch.setattr(workbook, "MAX_UNPACKED", len(data) * 2)
     assert "unpacks to more than" in refusal(data)
+
+
+def test_partners_under_merged_titles_are_read():
+    rows = [["Winners", None, "Losers"], *[["Ann", None, "Cy"]] * 60, ["Ann", "Bob", "Cy", "Dee"]]
+    assert games(saved(Games=rows))[-2:] == ["Ann 1, Cy 2", "Ann+Bob 1, Cy+Dee 2"]
