@@ -1,5 +1,6 @@
 """What puzzles need when nobody presses anything: ending rounds, noticing outages, and grading."""
 
+from collections.abc import Awaitable, Callable
 from datetime import UTC, datetime, timedelta
 from functools import partial
 
@@ -30,7 +31,7 @@ def setup(client: Topseed) -> None:
     client.jobs += [keep_time, regrade_due]
 
 
-def _later(client: Topseed, name: str, seconds: int, work: partial[object]) -> None:
+def _later(client: Topseed, name: str, seconds: int, work: Callable[[], Awaitable[None]]) -> None:
     at = datetime.now(UTC) + timedelta(seconds=seconds)
     client.scheduler.add_job(
         work, "date", run_date=at, id=name, replace_existing=True, misfire_grace_time=None
