@@ -80,6 +80,27 @@ async def test_walking_away_loses_and_a_late_answer_does_not_score(server):
     assert (await server.standings(ladder="puzzles"))["Bob"].form[:3] == (0, 0, 1)
 
 
+async def test_deleting_the_message_dodges_no_loss(server):
+    game = await begin(server)
+    await say(server, server.alice, game)
+    await server.client.get_channel(server.channel.id).get_partial_message(game.id).delete()
+    for _ in range(4):
+        await wait(server)
+    assert "Alice beat Bob 1–0" in words(server.posts()[-1])
+
+
+async def test_the_repeat_limit_and_suspensions_apply(server):
+    await server.run(server.carol, "puzzle play")
+    await server.set("puzzles", repeat_limit=1)
+    for outcome in ("→", "Unrated: only 1 a day"):
+        game = await begin(server)
+        for _ in range(3):
+            await say(server, server.alice, game)
+        assert outcome in game.embeds[0].description
+    await server.run(server.mod, "player suspend", player=server.bob, days=3, reason="x")
+    assert "suspended" in await server.refused(server.alice, "puzzle play", opponent=server.bob)
+
+
 async def test_a_timer_ends_the_round_between_ticks(server):
     game = await begin(server)
     await wait(server, 44)
