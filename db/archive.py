@@ -42,7 +42,3 @@ async def next_id(tx: Session, table: str) -> int:
         (table,),
     )
     return last + 1
-
-
-async def last_number(tx: Session, ladder_id: int) -> int:
-    return int(await tx.value("SELECT last_number FROM ladders WHERE id = ?", (ladder_id,)))

@@ -59,6 +59,10 @@ async def mark_used(tx: Session, ladder_id: int) -> bool:
     return bool(await tx.run("UPDATE ladders SET was_used = 1 WHERE id = ? AND NOT was_used", (ladder_id,)))
 
 
+async def last_number(tx: Session, ladder_id: int) -> int:
+    return int(await tx.value("SELECT last_number FROM ladders WHERE id = ?", (ladder_id,)))
+
+
 async def take_numbers(tx: Session, ladder_id: int, count: int) -> int:
     """Reserve numbers in the log, and return the first."""
     last: int = await tx.value(

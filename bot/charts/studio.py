@@ -4,15 +4,11 @@ import asyncio
 import hashlib
 import io
 import logging
-import multiprocessing
 import pickle
-import signal
-import sys
 from collections import OrderedDict
-from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-from contextlib import contextmanager
 
+from bot import workers
 from bot.charts import worker
 from bot.charts.specs import Chart
 
@@ -84,9 +80,8 @@ class Studio:
     async def _ask_worker(self, pickled: bytes) -> bytes | None:
         try:
             if self._pool is None:
-                # A fork would copy the bot's sockets, threads and database handles.
-                self._pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), worker.start)
-            with _interrupts_held():
+                self._pool = workers.new_worker()
+            with workers.interrupts_held():
                 job = asyncio.get_running_loop().run_in_executor(self._pool, worker.render_pickled, pickled)
             async with asyncio.timeout(self._timeout):
                 return await job
@@ -99,13 +94,9 @@ class Studio:
         return None
 
     def _end_worker(self) -> None:
-        if self._pool is None:
-            return
-        pool, self._pool = self._pool, None
-        # The worker holds nothing worth saving and may be stuck. `kill_workers` needs Python 3.14.
-        for process in list(pool._processes.values()):
-            process.kill()
-        pool.shutdown(wait=False)
+        if self._pool is not None:
+            workers.end_worker(self._pool)
+            self._pool = None
 
 
 def _pickled(chart: Chart) -> bytes:
@@ -115,16 +106,3 @@ def _pickled(chart: Chart) -> bytes:
     pickler.fast = True
     pickler.dump(chart)
     return buffer.getvalue()
-
-
-@contextmanager
-def _interrupts_held() -> Iterator[None]:
-    """A worker started in here inherits the mask, which keeps Ctrl-C from it while it is still loading."""
-    if sys.platform == "win32":
-        yield
-        return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)

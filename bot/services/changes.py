@@ -8,20 +8,19 @@ the small transaction that switches over. An edit may therefore run several time
 import asyncio
 import secrets
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from contextlib import aclosing, suppress
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeVar
 
 from bot.ladder.refusal import Refusal
-from bot.ladder.replay import Replay
-from bot.services import log
+from bot.services import log, long_replay
 from bot.services.app import Actor, App, Progress
 from bot.services.ladders import Ladder, load
 from bot.services.replaying import Draft, derive, replay_before
 from db import generations, history, matches
 from db import players as player_rows
 from db.connection import Session
-from db.matches import END, START, Position
+from db.matches import END, Position
 
 T = TypeVar("T")
 
@@ -140,17 +139,15 @@ async def _replay_if_short(tx: Session, ladder: Ladder, since: Position) -> bool
 
 
 async def _build(app: App, built: _Built, progress: Progress | None) -> None:
-    replay, since, stamp = Replay(built.draft.ladder.rules), START, secrets.randbits(63)
-    while since != END:
-        async with app.db.read() as tx:
-            entries, since = await built.draft.entries(tx, since)
-        marks, rows = await asyncio.to_thread(derive, replay, entries)
-        for first in range(0, len(rows), SHORT_REPLAY):
-            async with app.db.write() as tx:
-                batch = rows[first : first + SHORT_REPLAY]
-                await history.append(tx, built.generation, stamp, [] if first else marks, batch)
-        if progress:
-            progress(len(entries))
+    stamp = secrets.randbits(63)
+    async with aclosing(long_replay.stretches(app, built.draft)) as stretches:
+        async for marks, rows in stretches:
+            for first in range(0, len(rows), SHORT_REPLAY):
+                async with app.db.write() as tx:
+                    batch = rows[first : first + SHORT_REPLAY]
+                    await history.append(tx, built.generation, stamp, [] if first else marks, batch)
+            if progress:
+                progress(len(marks))
 
 
 async def _abandon(app: App, built: _Built | None) -> None:

@@ -16,6 +16,7 @@ from bot.services import boards, ladders, log, uploads
 from bot.services.app import Actor, App
 from bot.services.ladders import Ladder
 from db import archive, players
+from db import ladders as ladder_rows
 
 What = Literal["matches", "standings", "archive"]
 
@@ -65,5 +66,5 @@ async def _archive(app: App, ladder_id: int) -> Archive:
             name: await archive.rows(tx, ladder_id, name, table.row._fields, table.order)
             for name, table in TABLES.items()
         }
-        last_number = await archive.last_number(tx, ladder_id)
+        last_number = await ladder_rows.last_number(tx, ladder_id)
     return Archive(ladder.name, ladder.guild_id, last_number, asdict(ladder.settings), tables)

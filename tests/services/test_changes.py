@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.ladder.settings import Settings
-from bot.services import boards, changes, checking, log, trails, upkeep
+from bot.services import boards, changes, checking, log, long_replay, trails, upkeep
 from bot.services import settings as ladder_settings
 from tests.services.club import MOD, club
 
@@ -116,3 +116,15 @@ async def test_a_long_replay_that_is_cut_off_changes_nothing(monkeypatch):
 
         await ladder_settings.apply(ladder.app, MOD, ladder.id, proposed.proposal)
         assert [row.decay for row in await ladder.stored("season", TODAY + 9)] == [280, 280]
+
+
+async def test_a_replay_in_a_worker_process_gives_the_same_figures(monkeypatch):
+    async with club(Settings(timezone="Asia/Tokyo")) as ladder:
+        for ago in range(5):
+            await ladder.play(0, ago % 3 + 1, played=f"{ago} days ago")
+        monkeypatch.setattr(changes, "SHORT_REPLAY", 6)
+        monkeypatch.setattr(long_replay, "PROCESS_FROM", 0)
+        generation = (await ladder.ladder()).generation
+        await ladder.play(1, 2, played="9 days ago")
+        assert (await ladder.ladder()).generation != generation
+        assert await ladder.stored("year", TODAY) == await ladder.fresh("year", TODAY)
