@@ -77,7 +77,9 @@ class Plan:
 
 
 async def target(app: App, guild_id: int, name: str | None, channels: tuple[int, ...] = ()) -> Target:
-    names = await ladders.names(app, guild_id)
+    async with app.db.read() as tx:
+        known = await ladders.of_guild(app, tx, guild_id)
+    names = [each.name for each in known if name or each.settings.puzzles == "off"]
     if names and (name is None or folded(name) in map(folded, names)):
         ladder = await ladders.find(app, guild_id, name, channels)
         ladder.require_open()

@@ -133,6 +133,7 @@ def _choose(known: list[Ladder], name: str | None, channels: tuple[int, ...]) ->
             if folded(ladder.name) == folded(name):
                 return ladder
         raise Refusal(f"There is no ladder called “{name}”. This server has: {listed}.")
+    known = [ladder for ladder in known if ladder.settings.puzzles == "off"] or known
     known = [ladder for ladder in known if not ladder.settings.closed] or known
     choices = [[ladder for ladder in known if ladder.settings.channel == here] for here in channels]
     choices += [
@@ -154,9 +155,12 @@ async def find(app: App, guild_id: int, name: str | None, channels: tuple[int, .
 async def find_or_start(app: App, tx: Session, actor: Actor, name: str | None) -> Ladder:
     """The ladder for a report. A server's first report starts one."""
     known = await of_guild(app, tx, actor.guild_id)
-    if not known:
-        return await add(app, tx, actor.guild_id, name or DEFAULT_NAME, Settings(), actor.channels)
+    wanted = name or DEFAULT_NAME
+    if all(each.settings.puzzles != "off" and folded(each.name) != folded(wanted) for each in known):
+        return await add(app, tx, actor.guild_id, wanted, Settings(), actor.channels)
     ladder = _choose(known, name, actor.channels)
+    if ladder.settings.puzzles != "off":
+        raise Refusal(f"{ladder.name} rates only /puzzle play. Name another ladder.")
     ladder.require_open()
     if await ladders.mark_used(tx, ladder.id):
         ladder = await save(app, tx, ladder, _at_home(ladder.settings, known, actor.channels))

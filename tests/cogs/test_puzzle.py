@@ -168,3 +168,13 @@ async def test_a_pool_of_maps_is_imported_whole_drawn_from_and_handed_back(serve
     assert "updated 1 and removed 2" in words(await bring(server, "prompt\nDust", replace=True))
     removed = await server.run(server.boss, "puzzle remove", everything=True)
     assert b"Dust" in await removed.response.attachments[0].read()
+
+
+async def test_the_puzzle_ladder_takes_no_reports_and_is_never_the_default(server):
+    await begin(server)
+    assert "rates only" in await server.refused(
+        server.alice, "report", opponent=server.bob, result="win", ladder="puzzles"
+    )
+    assert "· main ·" in words(await server.play(server.alice, server.bob))
+    elsewhere = server.guild.create_text_channel("other")
+    assert "Alice" in words(await server.run(server.alice, "leaderboard", elsewhere))
