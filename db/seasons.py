@@ -119,6 +119,18 @@ async def freeze(
     )
 
 
+async def thaw(tx: Session, ladder_id: int, day: int) -> None:
+    """Drop the finals of what runs on a day."""
+    running = (
+        "SELECT scope, last_day FROM finals WHERE ladder_id = :id AND :day BETWEEN first_day AND last_day"
+    )
+    for table in ("final_places", "final_awards", "finals"):
+        await tx.run(
+            f"DELETE FROM {table} WHERE ladder_id = :id AND (scope, last_day) IN ({running})",
+            {"id": ladder_id, "day": day},
+        )
+
+
 async def set_state(tx: Session, ladder_id: int, of: FinalRow, state: str, tried_at: int | None) -> None:
     await tx.run(
         f"UPDATE finals AS f SET state = ?, tried_at = ? WHERE {_ONE}",

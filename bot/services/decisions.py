@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bot.ladder.matches import LOSS, WIN, Match, outcomes
 from bot.ladder.refusal import Refusal
-from bot.services import audit, games, log, roster
+from bot.services import audit, games, log, roster, season_endings
 from bot.services.app import Actor, App
 from bot.services.backdating import decay_undone
 from bot.services.changes import Change, commit
@@ -215,5 +215,6 @@ async def decide(
     )
     if status == "confirmed":
         change.touch(row.position)
+        await season_endings.reopen(change.tx, change.ladder, row, now)
     else:
         await games.reopen(change.tx, change.ladder, row.number, now)

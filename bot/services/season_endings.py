@@ -13,6 +13,8 @@ from bot.services.season_reports import Report
 from bot.services.seasons import WAIT_DAYS, Period, waiting_in
 from db import history, seasons
 from db import ladders as ladder_rows
+from db.connection import Session
+from db.matches import MatchRow
 from db.seasons import AwardRow, FinalRow, PlaceRow
 
 # Once the channel has refused it for this long, it is no longer news.
@@ -80,6 +82,21 @@ async def settle(app: App, ladder_id: int) -> list[Announcement]:
             )
             for row in news
         ]
+
+
+async def reopen(tx: Session, ladder: Ladder, confirmed: MatchRow, now: int) -> None:
+    """A season that is being played is not over, though a clock that ran ahead may have ended it."""
+    created_at, settled = await seasons.settled(tx, ladder.id)
+    calendar, today = ladder.calendar, ladder.calendar.day(now)
+    if (settled or calendar.day(created_at) - 1) < today:
+        return
+    # A report from later on means that it is now that the clock is wrong.
+    since = max(calendar.span(scope, today).first for scope in ladder.settings.scopes if scope != "lifetime")
+    if all(since <= calendar.day(at) <= today for at in (confirmed.played_at, confirmed.reported_at or now)):
+        await seasons.thaw(tx, ladder.id, today)
+        await seasons.settle(tx, ladder.id, today - 1)
+        await seasons.set_due(tx, ladder.id, 0)
+        await ladder_rows.touch(tx, ladder.id)
 
 
 def _is_old(row: FinalRow, endings: list[tuple[str, int]]) -> bool:
