@@ -48,7 +48,7 @@ def first_screen(interaction: Interaction, card: Card, proof: Sequence[Upload]) 
         if message_id and interaction.channel_id:
             await cards.remember(client.app, card, interaction.channel_id, message_id)
         review = card.ladder.settings.review_channel
-        if review != interaction.channel_id and (
+        if review not in (interaction.channel_id, *dict(card.messages)) and (
             channel := await postable(client, card.ladder.guild_id, review)
         ):
             copy = card_screen(card)

@@ -13,7 +13,7 @@ from bot.services.reports import Duel, Group, Report
 from cogs.card import first_screen, refresh
 from cogs.events import event_names
 from cogs.kit.answering import Interaction, actor_of, answered
-from cogs.kit.buttons import PRIMARY, action
+from cogs.kit.buttons import PLAIN, PRIMARY, action
 from cogs.kit.options import Kills, Long, Short, mentioned, shared, who, with_ladder
 from cogs.kit.screens import MAX_UPLOAD, Screen, Upload, note
 from cogs.views.matches import described
@@ -90,6 +90,12 @@ async def _report(
     card = await cards.card(client.app, actor, reported.ladder.id, reported.number)
     if reported.rematch is None:
         return first_screen(interaction, card, uploads)
+    if reported.is_retry and card.is_waiting:
+        screen = first_screen(interaction, card, uploads)
+        # The first card may have arrived after all, just as the bot was stopped.
+        again = rematch.button("I meant a rematch", PLAIN, reported.ladder.id, reported.rematch)
+        screen.buttons = [*screen.buttons, again]
+        return screen
     state = (
         ", so I took yours as agreement"
         if reported.agreed

@@ -54,10 +54,12 @@ class Report(NamedTuple):
 class Reported(NamedTuple):
     ladder: Ladder
     number: int
-    # Set if this was taken for someone else's report of that match: the way to say that it was a rematch.
+    # Set if this was taken for an earlier report of that match: the way to say that it was a rematch.
     rematch: int | None = None
     # Only a report that says exactly the same is taken as agreement.
     agreed: bool = False
+    # The earlier report is their own, and its card never reached them.
+    is_retry: bool = False
 
 
 async def report(app: App, actor: Actor, ladder_name: str | None, told: Report) -> Reported:
@@ -70,10 +72,14 @@ async def report(app: App, actor: Actor, ladder_name: str | None, told: Report) 
                 raise Refusal("You can only report a game that you played in. Ask one of its players.")
             if ladder.calendar.day(app.now()) - ladder.calendar.day(match.at) > BACKDATE_DAYS:
                 raise Refusal(f"That is more than {BACKDATE_DAYS} days ago. Ask a moderator to add it.")
-        twin = await _twin(tx, ladder, me.id, match, is_dated=told.played is not None) if me else None
+        is_dated = told.played is not None
+        unseen = await _unseen(tx, ladder, actor, me.id, match, is_dated=is_dated) if me else None
+        twin = unseen or (await _twin(tx, ladder, me.id, match, is_dated=is_dated) if me else None)
         if me is None or twin is None:
             return Reported(ladder, await enter(app, tx, actor, ladder, match))
         rematch = await proposals.make(app, tx, ladder.id, actor, "rematch", {"match": match})
+        if unseen:
+            return Reported(ladder, unseen.number, rematch, is_retry=True)
 
     async def agree(change: Change) -> bool:
         is_same = same_result(match, (await log.get(change.tx, change.ladder, twin.number))[1], exactly=True)
@@ -147,7 +153,7 @@ async def enter(
     app: App, tx: Session, actor: Actor, ladder: Ladder, match: Match, game: GameRow | None = None
 ) -> int:
     """Add a report, which ends this game in progress, or else one between the same sides."""
-    ladder.require_open()
+    ladder.require_taking_results()
     reporter = await roster.id_of(app, tx, ladder, actor)
     await roster.require_in_play(app, tx, ladder.id, match.players)
     await roster.require_unmerged(tx, match.players)
@@ -171,24 +177,52 @@ async def enter(
     return number
 
 
+async def _unseen(
+    tx: Session, ladder: Ladder, actor: Actor, me: int, match: Match, *, is_dated: bool
+) -> MatchRow | None:
+    """This person's own report of this game, if it has no card but the moderators' copy."""
+    if not actor.channels:
+        return None
+    elsewhere = {ladder.settings.review_channel} - {actor.channels[0]}
+    for row, seats in await _around(tx, ladder, match.players[0], match):
+        if (
+            row.reporter_id == me
+            and _is_near(ladder, row, match, is_dated=is_dated)
+            and same_result(match, log.match_of(row, seats), exactly=True)
+            and all(channel in elsewhere for channel, _ in await responses.cards(tx, ladder.id, row.number))
+        ):
+            return row
+    return None
+
+
+async def _around(tx: Session, ladder: Ladder, player: object, match: Match) -> list[matches.Stored]:
+    near = await matches.around(
+        tx, ladder.id, player, match.at - _SAME_GAME_WAITING, match.at + _SAME_GAME_WAITING
+    )
+    game = await games.ended_by(tx, ladder, match) if near else None
+    # What was reported before a game began is not that game.
+    return [
+        (row, seats)
+        for row, seats in near
+        if not game or (row.reported_at or row.played_at) > game.started_at
+    ]
+
+
+def _is_near(ladder: Ladder, row: MatchRow, match: Match, *, is_dated: bool) -> bool:
+    if is_dated:
+        return ladder.calendar.day(row.played_at) == ladder.calendar.day(match.at)
+    apart = min(abs(match.at - at) for at in (row.played_at, row.reported_at or row.played_at))
+    return row.status != "confirmed" or apart <= _SAME_GAME_CONFIRMED
+
+
 async def _twin(tx: Session, ladder: Ladder, me: int, match: Match, *, is_dated: bool) -> MatchRow | None:
     """Someone else's report of what looks like this game, which this player has not yet answered."""
     if match.side_of(me) is None:
         return None
-    near = await matches.around(
-        tx, ladder.id, me, match.at - _SAME_GAME_WAITING, match.at + _SAME_GAME_WAITING
-    )
-    game = await games.ended_by(tx, ladder, match)
-    for row, seats in near:
-        # What was reported before a game began is not that game.
-        if game and (row.reported_at or row.played_at) <= game.started_at:
-            continue
+    for row, seats in await _around(tx, ladder, me, match):
         if row.reporter_id == me or not same_result(match, log.match_of(row, seats)):
             continue
-        same_day = ladder.calendar.day(row.played_at) == ladder.calendar.day(match.at)
-        apart = min(abs(match.at - at) for at in (row.played_at, row.reported_at or row.played_at))
-        is_near = same_day if is_dated else row.status != "confirmed" or apart <= _SAME_GAME_CONFIRMED
-        if is_near and all(
+        if _is_near(ladder, row, match, is_dated=is_dated) and all(
             said.player_id != me for said in await responses.of_match(tx, ladder.id, row.number)
         ):
             return row
