@@ -8,16 +8,23 @@ from contextlib import suppress
 
 import aiohttp
 import discord
+from discord.gateway import DiscordWebSocket
 from discord.http import Route
+from yarl import URL
 
 from bot.client import PERMISSIONS, Topseed
-from bot.config import Config, WebSection
+from bot.config import Config
 from bot.ladder.refusal import Refusal
 
 _BAD_TOKEN = (
     "Discord refused DISCORD_TOKEN. Reset the token on your application's Bot page, and copy it whole."
 )
-_AUTHENTICATION_FAILED = 4004
+_AUTHENTICATION_FAILED, _INTENTS_DISALLOWED = 4004, 4014
+# EX_TEMPFAIL. A refusal exits with 2, and starting again would not mend it.
+_TRY_AGAIN = 75
+_GRACE_SECONDS = 2
+
+log = logging.getLogger(__name__)
 
 
 async def run(config: Config, token: str, say: Callable[[str], None]) -> None:
@@ -31,24 +38,27 @@ async def run(config: Config, token: str, say: Callable[[str], None]) -> None:
     Route.BASE = config.discord.api_url.rstrip("/")
 
     client = Topseed(config.database.path)
-    serving = asyncio.create_task(_serve(client, token, config.web, say))
-    # A second signal must not cut the clean-up short. Windows has no such handler, and stops on Ctrl-C alone.
+    serving = asyncio.create_task(_serve(client, token, config, say))
+    stopping = asyncio.Event()
+    stopper = asyncio.create_task(_stop_when(stopping, client, serving))
+    # Windows has no such handler, and stops on Ctrl-C alone.
     with suppress(NotImplementedError):
-        asyncio.get_running_loop().add_signal_handler(
-            signal.SIGTERM, lambda: serving.cancelling() or serving.cancel()
-        )
+        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, stopping.set)
     try:
         with suppress(asyncio.CancelledError):
             await serving
     except discord.LoginFailure:
         raise Refusal(_BAD_TOKEN) from None
-    except discord.ConnectionClosed as error:
-        closed = f"Discord closed the connection for good, with code {error.code}."
-        raise Refusal(_BAD_TOKEN if error.code == _AUTHENTICATION_FAILED else closed) from None
+    except (discord.ConnectionClosed, discord.PrivilegedIntentsRequired) as error:
+        code = error.code if isinstance(error, discord.ConnectionClosed) else _INTENTS_DISALLOWED
+        closed = f"Discord closed the connection for good, with code {code}."
+        raise Refusal(_BAD_TOKEN if code == _AUTHENTICATION_FAILED else closed) from None
     except (aiohttp.ClientError, discord.HTTPException, discord.GatewayNotFound, TimeoutError) as error:
         why = " ".join(str(error).split())[:200]
-        raise Refusal(f"Cannot reach Discord at {config.discord.api_url}: {why}") from None
+        log.error("Cannot reach Discord at %s: %s", config.discord.api_url, why)
+        raise SystemExit(_TRY_AGAIN) from None
     finally:
+        stopper.cancel()
         # They would find the database closed under them.
         unfinished = asyncio.all_tasks() - {asyncio.current_task()}
         for task in unfinished:
@@ -57,12 +67,26 @@ async def run(config: Config, token: str, say: Callable[[str], None]) -> None:
         await client.release()
 
 
-async def _serve(client: Topseed, token: str, web: WebSection, say: Callable[[str], None]) -> None:
+async def _stop_when(stopping: asyncio.Event, client: Topseed, serving: asyncio.Task[None]) -> None:
+    await stopping.wait()
+    with suppress(TimeoutError):
+        async with asyncio.timeout(_GRACE_SECONDS):
+            while client.app.answering:
+                await asyncio.wait(client.app.answering)
+    serving.cancel()
+
+
+async def _serve(client: Topseed, token: str, config: Config, say: Callable[[str], None]) -> None:
     async with client:
-        await client.login(token)
-        if web.port:
+        await client.host(config)
+        # Before logging in, so that a port in use costs none of the day's logins.
+        if (web := config.web).port:
             site = await client.serve_pages(web.host, web.port, web.url)
             say(f"Public ladders are at {site.links.base}/<server id>/<ladder name>")
+        await client.login(token)
+        client.log_facts(config)
         link = discord.utils.oauth_url(client.application_id or 0, permissions=PERMISSIONS)
         say(f"Invite the bot to your server: {link}")
+        # For a new session discord.py would go to its built-in address, whatever `api_url` says.
+        DiscordWebSocket.DEFAULT_GATEWAY = URL((await client.http.get_bot_gateway())[1])
         await client.connect()

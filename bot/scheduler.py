@@ -31,7 +31,8 @@ class Scheduler(AsyncIOScheduler):  # type: ignore[misc]
 
     def wakeup(self) -> None:
         # If the clock has gone back, APScheduler would sleep until it shows the old time again.
+        # If it has gone forward, APScheduler would stall everything while it lists each tick that it missed.
         job, now = self.get_job("tick"), datetime.now(UTC)
-        if job and job.next_run_time and job.next_run_time > now + _LONGEST_WAIT:
+        if job and job.next_run_time and abs(job.next_run_time - now) > _LONGEST_WAIT:
             job.modify(next_run_time=now)
         super().wakeup()

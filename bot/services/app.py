@@ -35,6 +35,8 @@ class App:
         self.rebuilding: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
         # Work of which a ladder has one at a time, by its name and the ladder's id.
         self.under_way: set[tuple[str, int]] = set()
+        # Answers that have been begun, which a shutdown waits for.
+        self.answering: set[asyncio.Task[None]] = set()
         # By ladder, the member and role of what has yet to come off those who were erased.
         self.erased_grants: defaultdict[int, set[tuple[int, int]]] = defaultdict(set)
 

@@ -3,7 +3,8 @@
 import asyncio
 import logging
 import sqlite3
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec
 
@@ -13,6 +14,7 @@ from bot.client import Topseed
 from bot.ladder.refusal import Refusal
 from bot.services.app import Actor
 from cogs.kit import text
+from cogs.kit.posting import NETWORK_ERRORS
 from cogs.kit.screens import Screen, note
 
 log = logging.getLogger(__name__)
@@ -27,7 +29,9 @@ PATIENCE = 1.5
 _TROUBLES = {
     "SQLITE_BUSY": "The database is busy, so nothing was changed. Try again in a moment.",
     "SQLITE_FULL": "The bot's disk is full, so nothing was changed. Tell whoever hosts it.",
+    "SQLITE_IOERR_WRITE": "The bot's disk is full or failing, so nothing was changed. Tell whoever hosts it.",
 }
+_ANSWERED_ALREADY = 40060
 
 
 def actor_of(interaction: Interaction) -> Actor:
@@ -66,18 +70,41 @@ def answered(
 
 
 async def answer(interaction: Interaction, work: Work, *, private: bool = False) -> None:
+    answering, task = (
+        interaction.client.app.answering,
+        asyncio.create_task(_answer(interaction, work, private)),
+    )
+    answering.add(task)
+    task.add_done_callback(answering.discard)
+    await task
+
+
+@contextmanager
+def _first_answer() -> Iterator[None]:
+    """discord.py repeats a request after a server error, even if that request had taken effect."""
+    try:
+        yield
+    except discord.HTTPException as error:
+        if error.code != _ANSWERED_ALREADY:
+            raise
+
+
+async def _answer(interaction: Interaction, work: Work, private: bool) -> None:
     task = asyncio.create_task(_outcome(work))
     try:
-        if not (await asyncio.wait([task], timeout=PATIENCE))[0]:
-            await interaction.response.defer(ephemeral=private)
+        if is_slow := not (await asyncio.wait([task], timeout=PATIENCE))[0]:
+            with _first_answer():
+                await interaction.response.defer(ephemeral=private)
         screen = await task
         if isinstance(screen, discord.ui.Modal):
-            if not interaction.response.is_done():
+            if not is_slow:
                 await interaction.response.send_modal(screen)
                 return
             screen = note("That took too long. Press the button again.")
-        message_id = await _deliver(interaction, screen, private)
-    except (discord.HTTPException, OSError) as error:
+        message_id = await (
+            _fill_in(interaction, screen, private) if is_slow else _reply(interaction, screen)
+        )
+    except NETWORK_ERRORS as error:
         # A fault in the request is ours; anything else is Discord's or the network's.
         is_ours = isinstance(error, discord.HTTPException) and error.status == 400
         log.log(logging.ERROR if is_ours else logging.WARNING, "Could not answer an interaction: %s", error)
@@ -96,21 +123,26 @@ async def _outcome(work: Work) -> Screen | discord.ui.Modal:
     except Refusal as refusal:
         return note(text.plain(str(refusal)))
     except Exception as error:
-        log.exception("A command failed")
         trouble = (
             _TROUBLES.get(error.sqlite_errorname) if isinstance(error, sqlite3.OperationalError) else None
         )
+        log.error("A command failed: %r", error, exc_info=not trouble)
         return note(trouble or "Something went wrong on my side. It is in the log of whoever hosts this bot.")
 
 
-async def _deliver(interaction: Interaction, screen: Screen, deferred_privately: bool) -> int:
+async def _reply(interaction: Interaction, screen: Screen) -> int:
     response, pressed = interaction.response, interaction.message
-    if not response.is_done():
+    with _first_answer():
         if screen.replaces and pressed:
             await response.edit_message(**screen.for_editing())
             return pressed.id
         sent = await response.send_message(**screen.for_sending(), ephemeral=screen.private)
         return sent.message_id or 0
+    return (await interaction.original_response()).id
+
+
+async def _fill_in(interaction: Interaction, screen: Screen, deferred_privately: bool) -> int:
+    pressed = interaction.message
     if screen.replaces if pressed else screen.private == deferred_privately:
         return (await interaction.edit_original_response(**screen.for_editing())).id
     if not pressed:

@@ -49,7 +49,7 @@ async def _look_up(guild: discord.Guild, channel_id: int) -> Postable | None:
 async def postable(client: Topseed, guild_id: int, channel_id: int | None) -> Postable | None:
     """A channel of this server that the bot may post in. Refused requests count toward a ban, so ask first."""
     guild = client.get_guild(guild_id)
-    channel = await _look_up(guild, channel_id) if guild and channel_id else None
+    channel = await _look_up(guild, channel_id) if guild and channel_id and not guild.unavailable else None
     if channel and (missing := missing_permissions(channel)):
         log.warning(
             "Cannot post in channel %d of server %d without %s", channel_id, guild_id, ", ".join(missing)
@@ -94,6 +94,9 @@ async def deliver(
     client: Topseed, ladder: Ladder, channels: Iterable[int | None], screen: Screen, nonce: str
 ) -> Literal["sent", "nowhere", "try again"]:
     """In the first of these channels that can be used. The nonce keeps another try from doubling a post."""
+    # As in an outage, and for a moment after each new session.
+    if (guild := client.get_guild(ladder.guild_id)) and guild.unavailable:
+        return "try again"
     for channel_id in dict.fromkeys(channels):
         try:
             if channel := await postable(client, ladder.guild_id, channel_id):
