@@ -76,11 +76,14 @@ class Loopback:
                 web.put("/api/applications/{app}/commands", self._sync),
                 web.post("/api/interactions/{id}/{token}/callback", self._callback),
                 web.post("/api/webhooks/{app}/{token}", self._follow_up),
+                web.get(original, self._original),
                 web.patch(original, self._edit_original),
                 web.delete(original, self._no_content),
                 web.get(message, self._history),
                 web.post(message, self._post),
                 web.patch(message + "/{id}", self._edit),
+                web.get("/api/guilds/{guild}/roles", self._fixed(list)),
+                web.post("/api/guilds/{guild}/roles", self._new_role),
                 web.get("/api/guilds/{guild}/members/{id}", self._member),
                 web.route("*", "/api/guilds/{guild}/members/{id}/roles/{role}", self._no_content),
             ]
@@ -97,6 +100,10 @@ class Loopback:
     def fail(self, method, path, status, times=1, code=0, *, after_doing_it=False):
         """Answers the next requests that match a pattern with an error."""
         self._faults += [(method, re.compile(path), status, code, after_doing_it)] * times
+
+    def forget_nonces(self):
+        """As Discord does after a few minutes."""
+        self._nonces.clear()
 
     def attachment(self, name, data):
         key = str(next(self._ids))
@@ -184,6 +191,8 @@ class Loopback:
                 )
         try:
             return await handler(request)
+        except ConnectionError:
+            return web.Response(status=400)
         except (KeyError, web.HTTPNotFound):
             return _json({"message": "Unknown", "code": 10008}, 404)
 
@@ -207,11 +216,10 @@ class Loopback:
         return _json([])
 
     async def _body(self, request):
-        return (
-            json.loads((await request.post())["payload_json"])
-            if "multipart" in request.content_type
-            else await request.json()
-        )
+        if "multipart" not in request.content_type:
+            return await request.json()
+        # The first part. aiohttp's own reader spools each file to disk, which benchmarks would charge to the bot.
+        return json.loads((await request.read()).split(b"\r\n\r\n", 1)[1].split(b"\r\n", 1)[0])
 
     def _create(self, channel, body, exchange=None):
         message = _changed(payloads.message(next(self._ids), channel), body)
@@ -228,6 +236,8 @@ class Loopback:
 
     async def _callback(self, request):
         exchange, body = self._exchanges[request.match_info["token"]], await self._body(request)
+        if exchange.acknowledged is not None:
+            return _json({"message": "Interaction has already been acknowledged.", "code": 40060}, 400)
         exchange.acknowledged, data = perf_counter() - exchange.sent, body.get("data") or {}
         if body["type"] in (4, 5):
             exchange.message = self._create(exchange.guild + 1, data, exchange)
@@ -237,6 +247,15 @@ class Loopback:
             exchange.finish(exchange.message)
         shown = {"response_message_id": exchange.message["id"]} if exchange.message else {}
         return _json({"interaction": {"id": request.match_info["id"], **shown}})
+
+    async def _original(self, request):
+        return _json(self._exchanges[request.match_info["token"]].message)
+
+    async def _new_role(self, request):
+        guild = int(request.match_info["guild"])
+        role = payloads.role(guild + 3, payloads.Permissions.none(), 1)
+        await self.dispatch(guild, "GUILD_ROLE_CREATE", {"guild_id": str(guild), "role": role})
+        return _json(role)
 
     async def _edit_original(self, request):
         exchange = self._exchanges[request.match_info["token"]]
