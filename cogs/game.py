@@ -150,6 +150,8 @@ async def substitute(
     game_id = await games_changes.substitute(
         interaction.client.app, actor, found.id, leaving, who(joining), game
     )
+    # The card that is about to be replaced would go on naming whoever left.
+    await follow_answer(interaction)
     screen = await shown(interaction, found.id, game_id)
     screen.content, screen.pings = f"{joining.mention}, you are in.", [discord.Object(joining.id)]
     return screen
@@ -169,7 +171,7 @@ def _reminder(game: Game) -> Screen:
     members = [player.discord_id for player in game.people.values() if player.discord_id][:MOST_PINGS]
     return Screen(
         content=" ".join(f"<@{member}>" for member in members)
-        + f" Game {game.id} has no result yet, and expires <t:{game.row.expires_at}:R>.",
+        + f"\nYour game on {text.plain(game.ladder.name)} has no result yet. It expires <t:{game.row.expires_at}:R>.",
         buttons=[show.button("Show the game", PRIMARY, game.ladder.id, game.id)],
         pings=[discord.Object(member) for member in members],
     )

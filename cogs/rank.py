@@ -84,7 +84,7 @@ def _embed(profile: Profile, period: str) -> discord.Embed:
         )
     if profile.held_until:
         until = text.day(profile.held_until, weekday=True)
-        value = f"It holds decay off until the end of {until} at the latest, if it gets a result."
+        value = f"Pauses decay up to {until}, if it gets a result."
         embed.add_field(name="Game in progress", value=value, inline=False)
     leave = profile.ladder.away.get(profile.player.id, ())
     if leave and leave[-1].last >= profile.vantage.day:

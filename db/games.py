@@ -23,6 +23,7 @@ class GameRow(NamedTuple):
     expires_at: int
     hold_days: int
     due_at: int | None
+    is_unasked: int
     number: int | None = None
     channel_id: int | None = None
     message_id: int | None = None
@@ -38,9 +39,9 @@ class Seat(NamedTuple):
 
 async def add(tx: Session, ladder_id: int, row: GameRow, sides: Sequence[Sequence[int]]) -> int:
     game_id: int = await tx.value(
-        "INSERT INTO games (ladder_id, state, best_of, started_at, expires_at, hold_days, due_at)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id",
-        (ladder_id, *row[1:7]),
+        "INSERT INTO games (ladder_id, state, best_of, started_at, expires_at, hold_days, due_at, is_unasked)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+        (ladder_id, *row[1:8]),
     )
     seated = [(side, player) for side, ids in enumerate(sides) for player in ids]
     await put(

@@ -41,9 +41,10 @@ class Waiting(NamedTuple):
     recent_opponents: frozenset[Player] = frozenset()
 
 
-def patience(shape: Format, arrivals: int) -> int:
-    """How long it pays to wait, given how many joined lately. Where few come, no closer game will."""
-    if arrivals < shape.players + CROWD:
+def patience(shape: Format, arrivals: int, present: int) -> int:
+    """How long it pays to wait, given how many joined lately, and how many are queued or playing now."""
+    # Where few come, or the others have gone home, no closer game will.
+    if arrivals < shape.players + CROWD or present <= shape.players:
         return 0
     return min(_LONGEST_PATIENCE, max(PATIENCE, _AWAITED * CROWD_SECONDS // arrivals))
 

@@ -5,7 +5,7 @@ from typing import Any, Protocol
 
 from bot.ladder.matches import LOSS, WIN, Match, Player, Side, outcomes
 from bot.ladder.refusal import Refusal
-from bot.services import audit, log, roster
+from bot.services import audit, games, log, roster
 from bot.services.changes import Change
 from db import audit as audit_rows
 from db import history, ladders, matches, merges, players, terms
@@ -95,6 +95,8 @@ class MatchChange:
         )
         if self.after:
             change.touch((self.after.at, number))
+            if self.status in (None, "cancelled"):
+                await games.overrule(tx, ladder, self.after, number)
         versions: dict[str, Any] = (
             {"before": self.before, "after": self.after} if self.action == "edit" else {}
         )

@@ -12,7 +12,7 @@ from bot.files.standings import write_standings
 from bot.files.writing import write_results
 from bot.ladder.calendar import Scope
 from bot.ladder.matches import Match, Player
-from bot.services import boards, ladders, log, uploads
+from bot.services import boards, ladders, log, puzzle_pools, uploads
 from bot.services.app import Actor, App
 from bot.services.ladders import Ladder
 from db import archive, players
@@ -55,6 +55,9 @@ async def download(app: App, actor: Actor, ladder: Ladder, what: What, scope: Sc
     out = io.TextIOWrapper(data := io.BytesIO(), "utf-8" if what == "archive" else "utf-8-sig", newline="")
     with uploads.alone(app, actor):
         await write(app, ladder, what, out, scope)
+    # Afterwards, since a game may have begun while the file was written.
+    if what == "archive":
+        await puzzle_pools.require_no_round(app, ladder)
     out.flush()
     return data.getvalue()
 
@@ -66,5 +69,10 @@ async def _archive(app: App, ladder_id: int) -> Archive:
             name: await archive.rows(tx, ladder_id, name, table.row._fields, table.order)
             for name, table in TABLES.items()
         }
+        # A game in progress stays behind, so it holds off no day that has yet to close.
+        closed = ladder.calendar.day(app.now()) - 1
+        tables["holds"] = [
+            (player, first, min(last, closed)) for player, first, last in tables["holds"] if first <= closed
+        ]
         last_number = await ladder_rows.last_number(tx, ladder_id)
     return Archive(ladder.name, ladder.guild_id, last_number, asdict(ladder.settings), tables)

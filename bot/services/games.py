@@ -54,7 +54,7 @@ async def busy(tx: Session, ladder: Ladder) -> set[int]:
 
 
 async def require_free(app: App, tx: Session, ladder: Ladder, ids: Sequence[int]) -> None:
-    ladder.require_open()
+    ladder.require_taking_results()
     await roster.require_unmerged(tx, ids)
     await roster.require_in_play(app, tx, ladder.id, ids)
     for player in sorted((await busy(tx, ladder)).intersection(ids)):
@@ -66,7 +66,13 @@ async def require_free(app: App, tx: Session, ladder: Ladder, ids: Sequence[int]
 
 
 async def start(
-    app: App, tx: Session, ladder: Ladder, sides: Sequence[Sequence[int]], *, best_of: int | None = None
+    app: App,
+    tx: Session,
+    ladder: Ladder,
+    sides: Sequence[Sequence[int]],
+    *,
+    best_of: int | None = None,
+    is_unasked: bool = False,
 ) -> int:
     """Inside the caller's write transaction, so that nobody can be seated twice at once."""
     ids = [player for side in sides for player in side]
@@ -75,8 +81,11 @@ async def start(
     await require_free(app, tx, ladder, ids)
     now, settings = app.now(), ladder.settings
     seconds = settings.game_hours * 3600
-    hold_days = settings.game_hold_days if settings.decay else 0
-    row = GameRow(0, "playing", best_of, now, now + seconds, hold_days, _reminder_time(now, now + seconds))
+    # Or anyone could hide from decay behind a game that the other side has never heard of.
+    hold_days = settings.game_hold_days if settings.decay and not is_unasked else 0
+    row = GameRow(
+        0, "playing", best_of, now, now + seconds, hold_days, _reminder_time(now, now + seconds), is_unasked
+    )
     row = row._replace(id=await games.add(tx, ladder.id, row, sides))
     await queue.remove_players(tx, ladder.id, ids)
     # These days are yet to close, so there is nothing to replay.
@@ -113,7 +122,7 @@ async def playing(app: App, actor: Actor, ladder_id: int, who: roster.Who) -> li
         player = await roster.find(tx, ladder, who)
         rows = await games.live_of(tx, ladder_id, player.id)
         if not rows:
-            raise Refusal(f"{player.name} has no game in progress. Start one with /challenge or /teams.")
+            raise Refusal(f"{player.name} has no game in progress. Find one with /queue join.")
         return [await read(tx, ladder, row.id, app.now()) for row in rows]
 
 
@@ -144,9 +153,18 @@ async def close(tx: Session, row: GameRow, match: Match, number: int) -> None:
     await games.save(tx, row._replace(state="reported", number=number))
 
 
+async def overrule(tx: Session, ladder: Ladder, match: Match, number: int) -> None:
+    """A moderator's result ends the game between its sides, whose card would otherwise count it again."""
+    if row := await ended_by(tx, ladder, match):
+        await games.save(tx, row._replace(state="reported", number=number))
+
+
 async def reopen(tx: Session, ladder: Ladder, number: int, now: int) -> None:
-    """The game whose report this was, if any, has no result again."""
+    """The game whose report this was, if any, has no result again. It is over if a player has no room for it."""
     for row in await games.reported_as(tx, ladder.id, number):
+        if await busy(tx, ladder) & {seat.player_id for seat in await games.seats(tx, row.id)}:
+            await games.save(tx, row._replace(state="expired", number=None))
+            continue
         ends = max(row.expires_at, now + _REOPENED_SECONDS)
         remind_at = _reminder_time(row.started_at, ends)
         due_at = remind_at if remind_at > now else ends

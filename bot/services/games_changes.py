@@ -126,7 +126,8 @@ async def call_off(app: App, actor: Actor, ladder_id: int, game_id: int, *, want
         willing = mine | {seat.side for seat in game.seats if seat.calls_off}
         # A side of guests has nobody to press the button.
         asked = {seat.side for seat in game.seats if game.people[seat.player_id].discord_id}
-        is_off = wanted and (me is None or asked <= willing)
+        # Nobody is kept out of the queue by a game that they never agreed to.
+        is_off = wanted and (me is None or game.row.is_unasked or asked <= willing)
         await game_rows.save(tx, game.row._replace(state="cancelled") if is_off else game.row)
         if me is None:
             moderator = await roster.id_of(app, tx, game.ladder, actor)

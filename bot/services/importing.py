@@ -82,7 +82,7 @@ async def target(app: App, guild_id: int, name: str | None, channels: tuple[int,
     names = [each.name for each in known if name or each.settings.puzzles == "off"]
     if names and (name is None or folded(name) in map(folded, names)):
         ladder = await ladders.find(app, guild_id, name, channels)
-        ladder.require_open()
+        ladder.require_taking_results()
         return Target(guild_id, ladder.name, ladder, ladder.rules)
     async with app.db.write() as tx:
         await new_ladders.require_room(app, tx, guild_id, name or ladders.DEFAULT_NAME)

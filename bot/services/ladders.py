@@ -52,6 +52,11 @@ class Ladder:
         if self.settings.closed:
             raise Refusal(f"{self.name} is closed. A manager can reopen it with /ladder archive.")
 
+    def require_taking_results(self) -> None:
+        if self.settings.puzzles != "off":
+            raise Refusal(f"{self.name} rates only /puzzle play. Name another ladder.")
+        self.require_open()
+
     def require_moderator(self, actor: Actor) -> None:
         if not self.is_moderator(actor):
             raise Refusal("Only this ladder's moderators can do that.")
@@ -159,9 +164,7 @@ async def find_or_start(app: App, tx: Session, actor: Actor, name: str | None) -
     if all(each.settings.puzzles != "off" and folded(each.name) != folded(wanted) for each in known):
         return await add(app, tx, actor.guild_id, wanted, Settings(), actor.channels)
     ladder = _choose(known, name, actor.channels)
-    if ladder.settings.puzzles != "off":
-        raise Refusal(f"{ladder.name} rates only /puzzle play. Name another ladder.")
-    ladder.require_open()
+    ladder.require_taking_results()
     if await ladders.mark_used(tx, ladder.id):
         ladder = await save(app, tx, ladder, _at_home(ladder.settings, known, actor.channels))
     return ladder

@@ -55,6 +55,8 @@ async def _require_free(app: App, tx: Session, ladder: Ladder, ids: list[int]) -
     playing = [game for game in games if game.state == "playing" and not is_interrupted(app, game)]
     busy = await players.by_ids(tx, [player for game in playing for player in game.humans])
     for player in (await players.by_ids(tx, ids)).values():
+        if player.is_erased:
+            raise Refusal("Whoever invited you has left the ladder. Press Decline.")
         if any(other.discord_id == player.discord_id for other in busy.values()):
             raise Refusal(f"{player.name} is in a puzzle game already. Try again when it is over.")
     await puzzle_pools.stock(app, tx, ladder)

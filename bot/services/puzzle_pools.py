@@ -115,11 +115,11 @@ def _row(puzzle: Puzzle) -> PuzzleRow:
 async def caps(app: App, tx: Session, ladder: Ladder, ids: Iterable[int | None]) -> list[Cap]:
     now = app.now()
     rows = (await boards.ranking(app, tx, ladder, "lifetime", ladder.calendar.day(now), now)).rows
-    forms = {row.player: row.form for row in rows[:]}
-    ratings, is_variant = [form.rating for form in forms.values()], ladder.settings.puzzles == "variant"
+    forms = [row.form if (row := rows.of(player)) else None for player in ids]
+    ratings, is_variant = rows.ratings(), ladder.settings.puzzles == "variant"
     return [
         rules.cap_of(form.games if form else 0, form.rating if form else 0, ratings, is_variant=is_variant)
-        for form in map(forms.get, ids)
+        for form in forms
     ]
 
 
@@ -242,15 +242,27 @@ async def remove(app: App, actor: Actor, ladder_id: int, prompt: str | None) -> 
         return Changed(pool, 0, 0, removed, len(old) - len(gone), bool(gone[0].answer))
 
 
+async def require_no_round(app: App, ladder: Ladder) -> None:
+    """Before a whole pool is handed to someone."""
+    async with app.db.read() as tx:
+        await _require_unplayed(tx, ladder, await puzzles.pool(tx, ladder.id))
+
+
+async def _require_unplayed(tx: Session, pool: Ladder, shown: list[PuzzleRow]) -> None:
+    if any(row.answer for row in shown) and any(
+        game.state == "playing" for game in await puzzles.open_in_guild(tx, pool.guild_id)
+    ):
+        raise Refusal(
+            "A puzzle game is being played, and this would show its answers. Try again in a few minutes."
+        )
+
+
 async def _take_out(
     app: App, tx: Session, actor: Actor, pool: Ladder, gone: list[PuzzleRow], added: int
 ) -> list[Puzzle]:
     pool.require_open()
     # What is taken out is handed back with its answers, and could also leave a game short of puzzles.
-    if any(row.answer for row in gone) and any(
-        game.state == "playing" for game in await puzzles.open_in_guild(tx, pool.guild_id)
-    ):
-        raise Refusal("A puzzle game is being played. Try again when it is over, in a few minutes.")
+    await _require_unplayed(tx, pool, gone)
     await puzzles.remove(tx, pool.id, gone)
     me = await roster.id_of(app, tx, pool, actor)
     await audit.record(tx, pool, app.now(), me, "puzzles", added=added, removed=len(gone))

@@ -39,7 +39,6 @@ async def join(app: App, actor: Actor, which: int | str | None) -> tuple[Status,
             ladder = await ladders.load(app, tx, which, actor)
         else:
             ladder = await ladders.find_or_start(app, tx, actor, which)
-        ladder.require_open()
         me, now = await roster.id_of(app, tx, ladder, actor), app.now()
         await games.require_free(app, tx, ladder, [me])
         await queue_turns.tidy(tx, ladder, now)

@@ -12,6 +12,7 @@ from bot.ladder.matchmaking import Waiting
 from bot.services import games, ladders, stakes
 from bot.services.app import App
 from bot.services.ladders import Ladder
+from db import games as game_rows
 from db import queue, ready_checks
 from db.connection import Session
 from db.ready_checks import Ending
@@ -42,7 +43,7 @@ async def take(tx: Session, ladder: Ladder, now: int) -> None:
 
 
 async def tidy(tx: Session, ladder: Ladder, now: int) -> None:
-    if ladder.settings.closed:
+    if ladder.settings.closed or ladder.settings.puzzles != "off":
         await queue.remove_players(
             tx, ladder.id, [row.player_id for row in await queue.entries(tx, ladder.id)]
         )
@@ -80,14 +81,16 @@ def ready_by(ladder: Ladder, now: int) -> int:
 async def _make_games(tx: Session, ladder: Ladder, now: int) -> None:
     shape = Format.read(ladder.settings.format)
     arrivals = await queue.arrivals(tx, ladder.id, now - matchmaking.CROWD_SECONDS)
-    free = [entry for entry in await queue.entries(tx, ladder.id) if entry.check_id is None]
+    entries = await queue.entries(tx, ladder.id)
+    free = [entry for entry in entries if entry.check_id is None]
     if len(free) < shape.players:
         return
     free = free[: matchmaking.MOST_CONSIDERED]
     replay, at = await stakes.ready(tx, ladder, [entry.player_id for entry in free], now)
     met = await _recent_opponents(tx, ladder, now)
     waiting = [Waiting(each.player_id, now - each.joined_at, frozenset(met[each.player_id])) for each in free]
-    patience = min(matchmaking.patience(shape, arrivals), 30 * ladder.settings.queue_minutes)
+    present = {entry.player_id for entry in entries} | await game_rows.in_at_least(tx, ladder.id, 1)
+    patience = min(matchmaking.patience(shape, arrivals, len(present)), 30 * ladder.settings.queue_minutes)
     system = replay.tables["lifetime"].system
     for sides in await asyncio.to_thread(matchmaking.make_games, waiting, shape, system, at, patience):
         await ready_checks.add(tx, ladder.id, str(shape), ready_by(ladder, now), sides)

@@ -112,9 +112,13 @@ async def _offer(app: App, tx: Session, actor: Actor, ladder_id: int, offer_id: 
     return Offer(ladder, offer_id, index % len(splits), splits, stored["is_exact"], people, row.author_id)
 
 
-async def _has_say(tx: Session, offer: Offer, actor: Actor) -> bool:
+async def _plays(tx: Session, offer: Offer, actor: Actor) -> bool:
     me = await players.by_discord_id(tx, offer.ladder.id, actor.id)
-    return offer.ladder.is_moderator(actor) or (me is not None and me.id in offer.people)
+    return me is not None and me.id in offer.people
+
+
+async def _has_say(tx: Session, offer: Offer, actor: Actor) -> bool:
+    return offer.ladder.is_moderator(actor) or await _plays(tx, offer, actor)
 
 
 async def turn(app: App, actor: Actor, ladder_id: int, offer_id: int, index: int) -> Offer:
@@ -132,4 +136,6 @@ async def start(app: App, actor: Actor, ladder_id: int, offer_id: int, index: in
         if not await _has_say(tx, offer, actor):
             raise Refusal("Only these players and the moderators can start this match.")
         await proposal_rows.remove(tx, offer_id)
-        return await games.start(app, tx, offer.ladder, offer.splits[offer.shown][:2])
+        return await games.start(
+            app, tx, offer.ladder, offer.splits[offer.shown][:2], is_unasked=await _plays(tx, offer, actor)
+        )

@@ -31,8 +31,10 @@ def title(game: Game) -> str:
     sizes = [len(side) for side in game.sides]
     if sizes == [1, 1]:
         what = " v ".join(text.name(game.people[side[0]].name) for side in game.sides)
+    elif sizes[2:]:
+        what = f"Free-for-all of {len(sizes)}"
     else:
-        what = f"Game of {len(sizes)} sides" if sizes[2:] else f"Teams, {sizes[0]} v {sizes[1]}"
+        what = f"Teams, {sizes[0]} v {sizes[1]}"
     return what + (f", best of {game.row.best_of}" if game.row.best_of else "")
 
 
@@ -42,18 +44,18 @@ def _status(game: Game) -> list[str]:
         return [
             {
                 "reported": f"📝 Reported as match #{row.number}.",
-                "cancelled": "🚫 Called off. It doesn't count.",
+                "cancelled": "🚫 Called off. If it was played, use `/report`.",
                 "expired": "⌛ Expired with no result. If it was played, use `/report`.",
             }[row.state]
         ]
-    lines = [f"🎮 In progress. Report it here when it is over; it expires <t:{row.expires_at}:R>."]
+    lines = [f"🎮 In progress. Report it here; it expires <t:{row.expires_at}:R>."]
     if asking := [text.name(game.people[seat.player_id].name) for seat in game.seats if seat.calls_off]:
         lines.append(
             f"✋ {text.listed(asking[:10])} asked to call it off, which takes a player of each side."
         )
     day = game.ladder.calendar.day
     if (last := min(day(row.started_at) + row.hold_days, day(row.expires_at)) - 1) >= day(row.started_at):
-        lines.append(f"-# If it gets a result, it holds decay off through {text.day(last)} at the latest.")
+        lines.append(f"-# Pauses decay up to {text.day(last)}, if it gets a result.")
     return lines
 
 
@@ -64,7 +66,9 @@ def game_embed(game: Game) -> discord.Embed:
     listing = [] if len(game.seats) == 2 else [f"• {text.short(side, 1000)}" for side in sides]
     odds = [f"{side} **{text.percent(chance)}**" for side, chance in zip(sides, game.chances, strict=False)]
     if odds[2:]:
-        listing = ["-# Each one's chance of finishing ahead of a rival", *(f"• {each}" for each in odds)]
+        ranked = sorted(zip(game.chances, sides, strict=True), key=lambda each: -each[0])
+        listing = [f"**{text.percent(chance)}** {side}" for chance, side in ranked]
+        listing.append("-# The chance of beating any one rival")
     elif odds and side_labels(game)[0] == "Team 1":
         add_teams(embed, game.sides, game.people, game.chances[0])
         listing = []

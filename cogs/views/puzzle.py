@@ -38,11 +38,11 @@ def game_embed(game: Game) -> discord.Embed:
     embed = discord.Embed(title=title, description=row.why_off, colour=text.GREY)
     embed.set_footer(text=game.ladder.name if row.second_id else "Against the bot, unrated")
     if row.state == "invited":
-        embed.colour = text.AMBER
+        embed.title, embed.colour = f"{names[0]} invites {names[1]}", text.AMBER
         embed.description = (
-            f"{names[0]} invites {names[1]} to a rated puzzle duel: {rules.ROUNDS} rounds of {ROUND_SECONDS} "
-            "seconds. You each have one answer a round, and the first right one scores.\n"
-            f"-# It begins at once on Accept. The invitation runs out <t:{row.deadline}:R>."
+            f"A rated puzzle duel: {rules.ROUNDS} rounds of {ROUND_SECONDS} s.\n"
+            "One answer each a round; the first right one scores.\n"
+            f"-# Starts on Accept · expires <t:{row.deadline}:R>"
         )
     elif row.state == "playing":
         now = rounds[-1]
@@ -105,8 +105,8 @@ def stats_embed(stats: Stats) -> discord.Embed:
 
 def drawn_embed(drawn: Drawn) -> discord.Embed:
     embed = discord.Embed(
-        title=f"Drawn for {text.listed(text.name(player.name) for player in drawn.people)}",
-        description=f"## {text.plain(drawn.puzzle.prompt)}",
+        description=f"🎲 Drawn for {text.listed(text.name(player.name) for player in drawn.people)}\n"
+        f"## {text.plain(drawn.puzzle.prompt)}",
         colour=text.BLUE,
     )
     return embed.set_footer(text=f"{drawn.ladder.name} · {_grade(drawn.puzzle.grade)} · cap {drawn.cap}")

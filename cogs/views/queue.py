@@ -75,7 +75,7 @@ def check_embed(check: Check) -> discord.Embed:
         for entry in sorted(check.entries, key=lambda entry: (entry.joined_at, entry.player_id))
     ]
     embed = discord.Embed(
-        title=f"Ready? · {format_words(row.format)}",
+        title=f"Game found · {format_words(row.format)}",
         description="\n".join([*lines, "", f"Time is up <t:{row.expires_at}:R>."]),
         colour=text.AMBER,
     )

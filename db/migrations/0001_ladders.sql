@@ -255,6 +255,8 @@ CREATE TABLE games (
     hold_days INTEGER NOT NULL,
     -- While it is played: the time of its reminder, and then of its expiry.
     due_at INTEGER,
+    -- Whether one player seated the others without asking them.
+    is_unasked INTEGER NOT NULL,
     -- Its report.
     number INTEGER,
     channel_id INTEGER,

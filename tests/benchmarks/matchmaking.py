@@ -60,7 +60,7 @@ def evening(seed, shape, games_each, choose):
     events = [(random.randrange(EVENING), player) for player in range(PLAYERS)]
     events += [(at, -1) for at in range(0, EVENING, TICK)]
     heapq.heapify(events)
-    queue, joined, left, played = {}, {}, [games_each] * PLAYERS, []
+    queue, joined, playing_until, left, played = {}, {}, {}, [games_each] * PLAYERS, []
     met, result = matchmaking.recent_opponents([]), Evening([], [], [], [])
     while events and events[0][0] < EVENING:
         now, player = heapq.heappop(events)
@@ -68,7 +68,8 @@ def evening(seed, shape, games_each, choose):
             queue[player] = joined[player] = now
         crowd = sum(at >= now - matchmaking.CROWD_SECONDS for at in joined.values())
         waiting = [Waiting(each, now - at, frozenset(met[each])) for each, at in queue.items()]
-        for sides in choose(waiting, shape, system, START + now, matchmaking.patience(shape, crowd)):
+        present = len(queue) + sum(at > now for at in playing_until.values())
+        for sides in choose(waiting, shape, system, START + now, matchmaking.patience(shape, crowd, present)):
             (odds,) = system.odds(Match(START + now, tuple(Side(side, 1) for side in sides)))
             ours, theirs = (fmean(strengths[each] for each in side) for side in sides)
             result.distances.append(abs(odds - 0.5))
@@ -78,6 +79,7 @@ def evening(seed, shape, games_each, choose):
             met, over = matchmaking.recent_opponents(reversed(played[-200:])), now + random.randint(600, 1200)
             for each in played[-1]:
                 result.waits.append(now - queue.pop(each))
+                playing_until[each] = over
                 left[each] -= 1
                 if left[each]:
                     heapq.heappush(events, (over + random.randint(10, 300), each))

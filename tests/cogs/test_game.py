@@ -160,7 +160,7 @@ async def test_a_game_follows_a_merge_and_outlasts_an_erasure(server):
 async def test_a_game_holds_decay_off_up_to_the_limit_and_spends_no_leave(server):
     card = await duel(server)
     rank = words(await server.run(server.alice, "rank"))
-    assert "holds decay off until the end of Fri 6 Feb" in rank
+    assert "Pauses decay up to Fri 6 Feb" in rank
     assert "On leave" not in rank
     assert "14 days of leave left" in words(await server.run(server.alice, "me away", days=0))
     await server.days_pass(5)

@@ -10,6 +10,7 @@ import pytest
 from bot.ladder import matchmaking
 from bot.services import games, ladders, queue
 from bot.services.app import Actor
+from tests.cogs.test_game import duel
 from tests.server import labels, words
 
 
@@ -263,6 +264,7 @@ async def test_the_last_ready_and_a_decline_at_one_moment_have_one_outcome(serve
 async def test_a_crowded_queue_waits_for_an_even_game_but_not_for_ever(server, monkeypatch):
     monkeypatch.setattr(matchmaking, "CROWD", 0)
     await server.set(system="elo")
+    await duel(server, server.mod, server.boss)
     for member, start in (
         (server.alice, 2000),
         (server.bob, 1500),
@@ -282,6 +284,7 @@ async def test_a_crowded_queue_waits_for_an_even_game_but_not_for_ever(server, m
 
 async def test_a_crowded_queue_passes_over_the_last_opponent(server, monkeypatch):
     monkeypatch.setattr(matchmaking, "CROWD", 0)
+    await duel(server, server.mod, server.boss)
     await server.report(server.alice, server.bob)
     await join(server, server.alice, server.bob, server.carol)
     assert [pinged(check) for check in checks(server)] == [{server.alice.id, server.carol.id}]

@@ -59,8 +59,8 @@ def test_the_closest_are_paired_and_the_search_widens():
 
 
 def test_nobody_waits_for_a_closer_game_in_a_quiet_queue():
-    assert games_of([3000, 100], patience=matchmaking.patience(DUEL, 11)) == [[[100], [3000]]]
-    assert games_of([3000, 100], patience=matchmaking.patience(DUEL, 12)) == []
+    assert games_of([3000, 100], patience=matchmaking.patience(DUEL, 11, 11)) == [[[100], [3000]]]
+    assert games_of([3000, 100], patience=matchmaking.patience(DUEL, 12, 3)) == []
 
 
 def test_groups_are_of_one_level_and_teams_are_even():
