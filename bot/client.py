@@ -2,15 +2,22 @@
 
 import asyncio
 import logging
+import platform
+import sqlite3
 from collections.abc import Awaitable, Callable
 from importlib import import_module
+from importlib.metadata import version
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import discord
 from discord import app_commands
 
+from bot import command_log, command_sync
 from bot.charts.studio import Studio
+from bot.config import Config
+from bot.daily_backups import DailyBackups
+from bot.health import Health
 from bot.scheduler import Scheduler
 from bot.services import upkeep
 from bot.services.app import App, Clock
@@ -46,6 +53,8 @@ class Topseed(discord.AutoShardedClient):
             shard_count=shard_count,
         )
         self.app = App(database, clock)
+        self._is_open = False
+        self.health = Health(self, self.app)
         self.studio = Studio()
         self.site: Site | None = None
         self.scheduler = Scheduler(self.tick)
@@ -53,21 +62,46 @@ class Topseed(discord.AutoShardedClient):
             self, allowed_contexts=app_commands.AppCommandContext(guild=True)
         )
         # What is done after each answer in a server.
-        self.follow_ups: list[Callable[[discord.Interaction[Topseed]], Awaitable[None]]] = []
+        self.follow_ups: list[Callable[[discord.Interaction[Topseed]], Awaitable[None]]] = [
+            command_log.note_if_slow
+        ]
         self.jobs: list[Job] = [lambda client, now: upkeep.sweep(client.app, now)]
 
+    async def open(self) -> None:
+        if not self._is_open:
+            await self.app.open()
+            self._is_open = True
+
+    async def host(self, config: Config) -> None:
+        """What only a bot that is here to stay needs, before it logs in."""
+        await self.open()
+        self.jobs.append(DailyBackups(config.copies, config.backups.keep_days))
+
+    def log_facts(self, config: Config) -> None:
+        versions = version("topseed"), platform.python_version(), discord.__version__, sqlite3.sqlite_version
+        log.info("Topseed %s on Python %s, discord.py %s and SQLite %s", *versions)
+        path = self.app.db.path.absolute()
+        log.info("Database %s, %.1f MB", path, path.stat().st_size / 1e6)
+        log.info("Backups in %s, kept %d days", config.copies.folder.absolute(), config.backups.keep_days)
+
     async def setup_hook(self) -> None:
-        await self.app.open()
+        await self.open()
         # By name, since imports run from the cogs to here and never back.
         import_module("cogs.menu").setup(self)
-        await self.tree.sync()
+        await command_sync.sync(self.tree, self.app.db.path)
+
+    def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:  # noqa: ANN401
+        # A listener would start only after the command's own task.
+        if event == "interaction":
+            command_log.begin(args[0])
+        super().dispatch(event, *args, **kwargs)
 
     async def serve_pages(self, host: str, port: int, url: str | None) -> "Site":
         """Start the public pages, once the database is open."""
         # Here, so that a bot without them never loads the templates or the server.
         from bot.web.site import Site
 
-        self.site = Site(self.app, self.studio)
+        self.site = Site(self.app, self.studio, self.health.checks)
         await self.site.start(host, port, url)
         return self.site
 
@@ -76,6 +110,14 @@ class Topseed(discord.AutoShardedClient):
         if not self.scheduler.running:
             self.scheduler.begin()
 
+    async def on_shard_disconnect(self, shard_id: int) -> None:
+        self.health.note_shard(shard_id, is_up=False)
+
+    async def on_shard_connect(self, shard_id: int) -> None:
+        self.health.note_shard(shard_id, is_up=True)
+
+    on_shard_resumed = on_shard_connect
+
     async def tick(self) -> None:
         """Do whatever is due."""
         now = self.app.now()
@@ -83,6 +125,7 @@ class Topseed(discord.AutoShardedClient):
         for outcome in await asyncio.gather(*(job(self, now) for job in self.jobs), return_exceptions=True):
             if isinstance(outcome, Exception):
                 log.error("A scheduled job failed", exc_info=outcome)
+        self.health.note_tick()
 
     async def release(self) -> None:
         """Let go of everything but the connection to Discord."""

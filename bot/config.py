@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from bot.ladder.refusal import Refusal
+from db.backups import DEFAULT_FOLDER, Backups
 
 DEFAULT_FILE = Path("config.toml")
 
@@ -22,6 +23,12 @@ class DiscordSection(_Section):
 @dataclass(frozen=True)
 class DatabaseSection(_Section):
     path: Path = Path("topseed.db")
+
+
+@dataclass(frozen=True)
+class BackupsSection(_Section):
+    folder: Path = DEFAULT_FOLDER
+    keep_days: int = field(default=14, metadata={"ge": 2, "le": 3650, "strict": True})
 
 
 @dataclass(frozen=True)
@@ -42,8 +49,13 @@ class WebSection(_Section):
 class Config(_Section):
     discord: DiscordSection = DiscordSection()
     database: DatabaseSection = DatabaseSection()
+    backups: BackupsSection = BackupsSection()
     log: LogSection = LogSection()
     web: WebSection = WebSection()
+
+    @property
+    def copies(self) -> Backups:
+        return Backups(self.database.path, self.database.path.parent / self.backups.folder.expanduser())
 
 
 def load_config(file: Path | None) -> Config:

@@ -1,16 +1,17 @@
 """Creates a database, or brings it up to date through the numbered migrations."""
 
 import sqlite3
-from contextlib import closing
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from importlib.resources import files
 from pathlib import Path
 
-# "Tpsd" in the file's header, so that another program's database is never migrated.
-_APPLICATION_ID = 0x54707364
+from db.backups import DEFAULT_FOLDER, Backups
+from db.inspection import APPLICATION_ID, UnusableDatabase, explained, side_file, verify, version_of
+from db.lock import locked
 
-
-class UnusableDatabase(Exception):
-    """The file was left untouched."""
+__all__ = ["UnusableDatabase", "claimed", "migrate", "migrations"]
 
 
 def migrations() -> list[str]:
@@ -18,37 +19,62 @@ def migrations() -> list[str]:
     return [script.read_text("utf-8") for script in scripts if script.name.endswith(".sql")]
 
 
-def migrate(path: Path) -> None:
-    scripts = migrations()
-    try:
+def migrate(path: Path, backups: Backups | None = None) -> Path | None:
+    """Returns the backup that was made first, if there was anything to upgrade."""
+    if 0 < _version(path) < len(migrations()):
+        # An older bot would go on writing to tables that had changed under it.
+        with claimed(backups or Backups(path, path.parent / DEFAULT_FOLDER), "Stop it to upgrade.") as backup:
+            return backup
+    _catch_up(path)
+    return None
+
+
+@contextmanager
+def claimed(backups: Backups, advice: str) -> Iterator[Path | None]:
+    """Holds the lock on a database that is sound, private and up to date. Gives the upgrade's backup."""
+    path, backup = backups.database, None
+    with locked(path, advice):
+        version = _version(path)
+        verify(path)
+        for file in (path, side_file(path, "wal"), side_file(path, "shm")):
+            # A side file may be absent, and some disks have no modes.
+            with suppress(OSError):
+                file.chmod(0o600)
+        if 0 < version < len(migrations()):
+            backup = backups.make(f"before-format-{version + 1}", time.time())
+        try:
+            _catch_up(path)
+        except UnusableDatabase:
+            # Nothing changed, and a supervisor that keeps restarting would pile up copies.
+            if backup and _version(path) == version:
+                backup.unlink()
+            raise
+        yield backup
+
+
+def _version(path: Path) -> int:
+    with explained(path):
         if not path.exists():
             path.parent.mkdir(parents=True, exist_ok=True)
             # SQLite gives its side files the same mode.
             path.touch(mode=0o600)
-        with closing(sqlite3.connect(path, isolation_level=None, timeout=30)) as connection:
-            version = _version(connection, path, len(scripts))
-            connection.execute("PRAGMA journal_mode = WAL")
-            for number, script in enumerate(scripts[version:], version + 1):
-                _apply(connection, number, script)
-    except (sqlite3.Error, OSError) as error:
-        raise UnusableDatabase(f"Cannot use the database {path}: {error}.") from error
+    return version_of(path, len(migrations()))
 
 
-def _version(connection: sqlite3.Connection, path: Path, newest: int) -> int:
-    version, application, tables = connection.execute(
-        "SELECT *, (SELECT count(*) FROM sqlite_schema) FROM pragma_user_version, pragma_application_id"
-    ).fetchone()
-    if tables and application != _APPLICATION_ID:
-        raise UnusableDatabase(f"{path} is another program's database. Set [database] path to a new file.")
-    if version > newest:
-        raise UnusableDatabase(f"{path} was written by a newer Topseed. Upgrade Topseed to open it.")
-    return int(version)
+def _catch_up(path: Path) -> None:
+    version = _version(path)
+    with explained(path), closing(sqlite3.connect(path, isolation_level=None, timeout=30)) as connection:
+        connection.execute("PRAGMA journal_mode = WAL")
+        # Or a table that a migration rebuilds would leave names behind for erasure to miss.
+        connection.execute("PRAGMA secure_delete = ON")
+        for number, script in enumerate(migrations()[version:], version + 1):
+            _apply(connection, number, script)
 
 
 def _apply(connection: sqlite3.Connection, number: int, script: str) -> None:
     try:
         connection.executescript(
-            f"BEGIN IMMEDIATE; {script}; PRAGMA application_id = {_APPLICATION_ID};"
+            f"BEGIN IMMEDIATE; {script}\n; PRAGMA application_id = {APPLICATION_ID};"
             f"PRAGMA user_version = {number}; COMMIT;"
         )
     except sqlite3.OperationalError:

@@ -2,6 +2,7 @@
 
 import io
 import os
+import signal
 import sys
 from importlib.util import find_spec
 from pathlib import Path
@@ -11,6 +12,7 @@ import typer
 
 from bot.ladder.calendar import Scope
 from bot.ladder.refusal import Refusal
+from db.inspection import UnusableDatabase
 
 cli = typer.Typer(
     help="Rating ladders for Discord.",
@@ -39,6 +41,8 @@ Output = Annotated[Literal["table", "csv", "json"], typer.Option("--format")]
 @cli.command()
 def run(config: ConfigFile = None) -> None:
     """Run the bot, with the token in DISCORD_TOKEN."""
+    # Loading takes a second, and a container's first process ignores a signal that it has no handler for.
+    signal.signal(signal.SIGTERM, lambda *_: os._exit(0))
     import asyncio
 
     from bot.config import load_config
@@ -48,9 +52,12 @@ def run(config: ConfigFile = None) -> None:
         raise Refusal(
             "DISCORD_TOKEN is not set. Copy the token from your application's Bot page, or try `topseed demo`."
         )
-    from bot import running
+    from bot.cli import safekeeping
 
-    asyncio.run(running.run(loaded, token, typer.echo))
+    with safekeeping.claimed(loaded):
+        from bot import running
+
+        asyncio.run(running.run(loaded, token, typer.echo))
 
 
 @cli.command()
@@ -176,11 +183,37 @@ def standings(
 
 
 @cli.command()
-def check(config: ConfigFile = None) -> None:
-    """Compare all stored figures with a fresh replay. Exits with 1 if any differ."""
+def check(
+    rebuild: Annotated[bool, typer.Option("--rebuild", help="Replace the figures that differ.")] = False,
+    config: ConfigFile = None,
+) -> None:
+    """Check the file for damage, and all stored figures against a fresh replay. Exits with 1 if any differ."""
     from bot.cli import stored
 
-    stored.using(config, stored.check)
+    stored.using(config, lambda app: stored.check(app, rebuild=rebuild))
+
+
+@cli.command()
+def backup(
+    to: Annotated[
+        Path | None, typer.Argument(help="A new file, or a folder. Default: with the daily backups.")
+    ] = None,
+    config: ConfigFile = None,
+) -> None:
+    """Copy the database safely, even while the bot runs."""
+    from bot.cli import safekeeping
+
+    safekeeping.backup(config, to)
+
+
+@cli.command()
+def restore(
+    file: Annotated[Path, typer.Argument(help="A backup.", show_default=False)], config: ConfigFile = None
+) -> None:
+    """Put a backup in the database's place, and keep the one it replaces. Stop the bot first."""
+    from bot.cli import safekeeping
+
+    safekeeping.restore(config, file)
 
 
 def main() -> None:
@@ -189,7 +222,7 @@ def main() -> None:
         sys.stdout.reconfigure(encoding="utf-8", newline="\n")
     try:
         cli()
-    except Refusal as refusal:
+    except (Refusal, UnusableDatabase) as refusal:
         typer.echo(
             "\n".join("".join(filter(str.isprintable, line)) for line in str(refusal).split("\n")), err=True
         )

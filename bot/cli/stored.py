@@ -9,28 +9,30 @@ from pathlib import Path
 
 import typer
 
+from bot.cli import safekeeping
 from bot.cli.progress import progress_bar
 from bot.config import load_config
 from bot.files.standings import Format, write_standings
 from bot.ladder.calendar import Scope
-from bot.ladder.refusal import Refusal
-from bot.services import boards, checking, exporting, ladders
+from bot.services import boards, checking, exporting, ladders, rebuilding
 from bot.services.app import App, opened
+from db.inspection import explained, verify
 
 
 def using(config: Path | None, work: Callable[[App], Awaitable[None]], *, create: bool = False) -> None:
-    path = load_config(config).database.path
-    if not (create or path.exists()):
-        raise Refusal(f"There is no database at {path}. Start in the bot's folder, or pass --config.")
+    loaded = load_config(config)
+    path = loaded.database.path if create else safekeeping.existing(loaded)
+    # Only before writing: reading is how to save what is left of a damaged file.
+    if create and path.exists():
+        verify(path)
+    safekeeping.upgrade(loaded)
 
     async def run() -> None:
         async with opened(path, time.time) as app:
             await work(app)
 
-    try:
+    with explained(path, sqlite3.DatabaseError):
         asyncio.run(run())
-    except sqlite3.DatabaseError as error:
-        raise Refusal(f"Cannot use the database {path}: {error}.") from None
 
 
 async def export(app: App, guild: int, name: str | None, what: exporting.What, scope: Scope) -> None:
@@ -42,14 +44,22 @@ async def standings(app: App, guild: int, name: str | None, scope: Scope, output
     write_standings(sys.stdout, ranking.vantage, ranking.rows, output)
 
 
-async def check(app: App) -> None:
+async def check(app: App, *, rebuild: bool) -> None:
     with progress_bar("Checking", None) as progress:
+        verify(app.db.path, thoroughly=True)
         checked = await checking.check(app, progress)
     faulty = [(ladder, wrong) for ladder, wrong in checked if wrong]
     for ladder, wrong in faulty:
         typer.echo(
             f"Server {ladder.guild_id}, {ladder.name}: {len(wrong):,} entries differ, from #{wrong[0]}."
         )
+    if faulty and rebuild:
+        with progress_bar("Rebuilding", None) as progress:
+            await rebuilding.rebuild(app, [ladder.id for ladder, _ in faulty], progress)
+        typer.echo(f"Ladders rebuilt from their matches: {len(faulty):,}.")
+        await check(app, rebuild=False)
+        return
     if faulty:
+        typer.echo("To replace them with what the matches give, run `topseed check --rebuild`.")
         raise typer.Exit(1)
     typer.echo(f"Ladders checked: {len(checked):,}. All stored figures equal a fresh replay.")

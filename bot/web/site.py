@@ -1,8 +1,10 @@
 """The web server: it answers from its cache, and takes as little as it can from the bot."""
 
 import asyncio
+import json
 import logging
 import os
+from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack, closing
 
 from aiohttp import web
@@ -33,8 +35,8 @@ _AT_A_TURN = 16
 
 
 class Site:
-    def __init__(self, app: App, studio: Studio) -> None:
-        self._app, self._studio = app, studio
+    def __init__(self, app: App, studio: Studio, health: Callable[[], Awaitable[dict[str, bool]]]) -> None:
+        self._app, self._studio, self._health = app, studio, health
         self.cache = Cache()
         # The whole site borrows one database reader at a time, and holds one place in the charts' queue.
         self._reading, self._drawing = asyncio.Lock(), asyncio.Lock()
@@ -87,6 +89,11 @@ class Site:
             return self._pages.broken.to(request)
 
     async def _answer(self, target: str) -> Reply:
+        if target.partition("?")[0] == "/healthz":
+            checks = await self._health()
+            return reply(
+                json.dumps(checks).encode(), "application/json", 200 if all(checks.values()) else 503
+            )
         if (address := parse(target)) is None:
             return self._pages.files.get(target.partition("?")[0], self._pages.missing)
         guild_id, name_key, view = address
