@@ -6,8 +6,6 @@ import math
 from collections.abc import Callable, Iterator
 from itertools import islice
 
-from charset_normalizer import from_bytes
-
 from bot.ladder.refusal import Refusal
 
 # In order of preference. Left to choose among all code pages, the library garbles short lists of names.
@@ -19,6 +17,9 @@ _TOP_CHARACTERS = 100_000
 
 
 def decode(data: bytes) -> str:
+    # Here, so that a bot that imports no file never holds its 2 MB.
+    from charset_normalizer import from_bytes
+
     # No threshold, as players' names can look like noise.
     readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
     if not readings:

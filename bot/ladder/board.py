@@ -101,6 +101,10 @@ class Standings(Sequence[Standing]):
     def of(self, player: Player) -> Standing | None:
         return self._standing(self._by_player[player]) if player in self._by_player else None
 
+    def ratings(self) -> list[float]:
+        """Everyone's, before decay."""
+        return [entry[6].rating for entry in self._entries]
+
     def position(self, player: Player) -> int:
         entry = self._by_player[player]
         return self._entries.index(entry, bisect_left(self._entries, _PLACE(entry), key=_PLACE))
@@ -184,28 +188,30 @@ def daily_ranks(
     `history` is in the order of the log, and reaches back to everyone's last career before the first day.
     """
     span, has_decay, decay = vantage.span, vantage.has_decay, vantage.replay.decay
-    careers: dict[Player, Career] = {}
+    # Of each career only the rating and what decay needs, as there may be thousands.
+    careers: dict[Player, tuple[float, Career]] = {}
     undecayed: dict[Player, _Merit] = {}
     entries = iter(history)
     entry = next(entries, None)
 
     def merit(player: Player, closed: int) -> _Merit:
-        career = careers[player]
+        rating, career = careers[player]
         lost = decay.points(player, career, closed, span) if has_decay else 0
-        return merit_of(career.progress, career.form(vantage.scope).rating - lost)
+        return merit_of(career.progress, rating - lost) if lost else undecayed[player]
 
     days = []
     for day in range(first_day, vantage.day + 1):
         while entry and entry[1].day <= day:
             player, career = entry
             if career.last_played >= span.first:
-                careers[player] = career
-                undecayed[player] = merit_of(career.progress, career.form(vantage.scope).rating)
+                rating = career.form(vantage.scope).rating
+                careers[player] = rating, career._replace(figures=())
+                undecayed[player] = merit_of(career.progress, rating)
             entry = next(entries, None)
         closed = min(day, vantage.closed)
         own = {player: merit(player, closed) for player in followed if player in careers}
         worst = max(own.values(), default=(False, float("-inf")))
         # Decay only lowers, so most players cannot be ahead of anyone followed.
-        rivals = [merit(player, closed) for player, best in undecayed.items() if best < worst]
-        days.append([1 + sum(m < own[p] for m in rivals) if p in own else None for p in followed])
+        rivals = sorted(merit(player, closed) for player, best in undecayed.items() if best < worst)
+        days.append([1 + bisect_left(rivals, own[p]) if p in own else None for p in followed])
     return list(zip(*days, strict=True))
