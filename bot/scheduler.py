@@ -1,6 +1,8 @@
 """Calls one function at start-up and then twice a minute. What is due lives in the database."""
 
+from asyncio import CancelledError
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
@@ -18,7 +20,7 @@ class Scheduler(AsyncIOScheduler):  # type: ignore[misc]
 
     def begin(self) -> None:
         self.add_job(
-            self._tick,
+            self._run,
             CronTrigger(second="0,30", timezone=UTC),
             id="tick",
             next_run_time=datetime.now(UTC),
@@ -28,6 +30,11 @@ class Scheduler(AsyncIOScheduler):  # type: ignore[misc]
             max_instances=_OVERLAPPING_TICKS,
         )
         self.start()
+
+    async def _run(self) -> None:
+        # Only a shutdown cancels a tick, and APScheduler would log that as a crash.
+        with suppress(CancelledError):
+            await self._tick()
 
     def wakeup(self) -> None:
         # If the clock has gone back, APScheduler would sleep until it shows the old time again.

@@ -30,9 +30,10 @@ async def test_sigterm_lets_an_answer_finish_and_cuts_a_long_rebuild_short(club)
     applying = asyncio.create_task(club.press(preview, "Apply"))
     await until(lambda: club.column("SELECT 1 FROM generations WHERE state = 'building'"))
     with closing(sqlite3.connect(club.database, isolation_level=None)) as other:
-        # The rebuild now lasts for as long as this does.
+        # The rebuild now lasts for as long as this does, and so does a tick.
         other.execute("BEGIN IMMEDIATE")
         was = club.column("SELECT status FROM matches WHERE number = 1")
+        await club.bot.set_clock(club.bot.now() + 61)
         club.bot.process.terminate()
         assert "Confirmed" in words(await confirming)
         await until(lambda: club.discord.sockets[0].closed or applying.done())
