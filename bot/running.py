@@ -1,8 +1,10 @@
 """Running the bot against Discord until it is told to stop."""
 
 import asyncio
+import gc
 import logging
 import signal
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -84,6 +86,10 @@ async def _serve(client: Topseed, token: str, config: Config, say: Callable[[str
             site = await client.serve_pages(web.host, web.port, web.url)
             say(f"Public ladders are at {site.links.base}/<server id>/<ladder name>")
         await client.login(token)
+        # All the code is loaded by now and stays, so no collection need go through it again.
+        gc.freeze()
+        # Each SQLite call gives up the interpreter, and a busy thread would keep it for 5 ms every time.
+        sys.setswitchinterval(0.0005)
         client.log_facts(config)
         link = discord.utils.oauth_url(client.application_id or 0, permissions=PERMISSIONS)
         say(f"Invite the bot to your server: {link}")

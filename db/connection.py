@@ -1,9 +1,11 @@
 """The database file: one writer, a few readers, and a transaction for each use."""
 
 import asyncio
-from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
-from contextlib import asynccontextmanager
+import sqlite3
+from collections.abc import AsyncIterator, Iterable, Iterator, Mapping, Sequence
+from contextlib import asynccontextmanager, contextmanager, suppress
 from pathlib import Path
+from time import perf_counter
 from typing import Any
 
 import aiosqlite
@@ -16,16 +18,53 @@ Row = tuple[Any, ...]
 _READERS = 3
 # Another process, such as an import, holds the write lock for a fraction of a second at a time.
 _BUSY_SECONDS = 10
+# How long a transaction keeps the event loop before it gives others a turn.
+_LOOP_SECONDS = 0.002
+_STEPS_BETWEEN_LOOKS = 200
+_FEW_ROWS = 20
+
+
+class _Link(aiosqlite.Connection):
+    """A connection that can also be used without its thread, by whoever has borrowed it."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(lambda: self._open(path), 64)
+
+    def _open(self, path: Path) -> sqlite3.Connection:
+        self.direct = sqlite3.connect(path, _BUSY_SECONDS, isolation_level=None, check_same_thread=False)
+        return self.direct
+
+    async def begin_writing(self) -> None:
+        """At once, unless another process has the lock. Then the thread does the waiting."""
+        self.direct.execute("PRAGMA busy_timeout = 0")
+        with suppress(sqlite3.OperationalError):
+            self.direct.execute("BEGIN IMMEDIATE")
+        self.direct.execute(f"PRAGMA busy_timeout = {1000 * _BUSY_SECONDS}")
+        if not self.direct.in_transaction:
+            await self.execute("BEGIN IMMEDIATE")
 
 
 class Session:
-    """One open transaction."""
+    """One open transaction.
 
-    def __init__(self, connection: aiosqlite.Connection) -> None:
+    A trip to the connection's thread costs ten times as much as a statement that uses an index, and a command
+    makes dozens, often while it holds the only writer. So short statements run on the event loop. The thread
+    gets all that may wait for a lock or the disk, deletions, batches, and any SELECT that turns out slow.
+    """
+
+    def __init__(self, connection: _Link) -> None:
         self._connection = connection
+        self._spent = 0.0
 
     async def rows(self, sql: str, parameters: Parameters = ()) -> list[Row]:
-        return await self._connection.execute_fetchall(sql, parameters)  # type: ignore[return-value]
+        if self._is_short(sql):
+            try:
+                with self._on_the_loop(sql) as direct:
+                    return direct.execute(sql, parameters).fetchall()
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorcode != sqlite3.SQLITE_INTERRUPT:
+                    raise
+        return await self._in_the_thread().execute_fetchall(sql, parameters)  # type: ignore[return-value]
 
     async def value(self, sql: str, parameters: Parameters = ()) -> Any:  # noqa: ANN401
         """The first column of the first row, or None."""
@@ -34,24 +73,53 @@ class Session:
 
     async def run(self, sql: str, parameters: Parameters = ()) -> int:
         """Returns how many rows changed."""
-        return (await self._connection.execute(sql, parameters)).rowcount
+        if self._is_short(sql):
+            with self._on_the_loop(sql) as direct:
+                return direct.execute(sql, parameters).rowcount
+        return (await self._in_the_thread().execute(sql, parameters)).rowcount
 
     async def run_many(self, sql: str, rows: Iterable[Parameters]) -> None:
-        await self._connection.executemany(sql, rows)
+        if self._is_short(sql) and isinstance(rows, list) and len(rows) <= _FEW_ROWS:
+            with self._on_the_loop(sql) as direct:
+                direct.executemany(sql, rows)
+        else:
+            await self._in_the_thread().executemany(sql, rows)
+
+    def _is_short(self, sql: str) -> bool:
+        return self._spent < _LOOP_SECONDS and sql.startswith(("SELECT", "INSERT", "UPDATE"))
+
+    @contextmanager
+    def _on_the_loop(self, sql: str) -> Iterator[sqlite3.Connection]:
+        direct, started = self._connection.direct, perf_counter()
+        # Interrupting any other statement would roll the transaction back.
+        if sql.startswith("SELECT"):
+            direct.set_progress_handler(
+                lambda: perf_counter() - started > _LOOP_SECONDS, _STEPS_BETWEEN_LOOKS
+            )
+        try:
+            yield direct
+        finally:
+            direct.set_progress_handler(None, 0)
+            self._spent += perf_counter() - started
+
+    def _in_the_thread(self) -> aiosqlite.Connection:
+        self._spent = 0
+        return self._connection
 
 
 class Database:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._opened: list[aiosqlite.Connection] = []
+        self._opened: list[_Link] = []
         # Tasks that shared a connection would share its transaction, so each borrows one for itself.
-        self._writer: asyncio.Queue[aiosqlite.Connection] = asyncio.Queue()
-        self._readers: asyncio.Queue[aiosqlite.Connection] = asyncio.LifoQueue()
+        self._writer: asyncio.Queue[_Link] = asyncio.Queue()
+        self._readers: asyncio.Queue[_Link] = asyncio.LifoQueue()
 
     async def open(self) -> None:
         await asyncio.to_thread(migrate, self.path)
         for pool in (self._writer, *[self._readers] * _READERS):
-            self._opened.append(connection := await self._connect())
+            self._opened.append(connection := _Link(self.path))
+            await connection
             # FULL, because a result that was shown as confirmed has to survive a power cut.
             await connection.executescript(
                 "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;"
@@ -66,21 +134,27 @@ class Database:
     @asynccontextmanager
     async def read(self) -> AsyncIterator[Session]:
         """A snapshot that no writer disturbs."""
-        async with _transaction(self._readers, "BEGIN") as session:
-            yield session
+        async with _borrowed(self._readers) as connection:
+            # Its queries may never wait, and a run of such reads must still let other tasks in.
+            await asyncio.sleep(0)
+            connection.direct.execute("BEGIN")
+            yield Session(connection)
+            connection.direct.commit()
 
     @asynccontextmanager
     async def read_at_length(self) -> AsyncIterator[Session]:
         """A snapshot on a connection of its own, so that slow work keeps no command waiting."""
-        async with self._connect() as connection:
+        async with (connection := _Link(self.path)):
             await connection.execute("BEGIN")
             yield Session(connection)
 
     @asynccontextmanager
     async def write(self) -> AsyncIterator[Session]:
         """Commits at the end, unless an exception leaves the block."""
-        async with _transaction(self._writer, "BEGIN IMMEDIATE") as session:
-            yield session
+        async with _borrowed(self._writer) as connection:
+            await connection.begin_writing()
+            yield Session(connection)
+            await connection.commit()
 
     async def scrub(self) -> None:
         """Empty the write-ahead log, which still holds the pages as they were before a deletion."""
@@ -88,20 +162,16 @@ class Database:
         async with aiosqlite.connect(self.path, timeout=1) as connection:
             await connection.execute_fetchall("PRAGMA wal_checkpoint(TRUNCATE)")
 
-    def _connect(self) -> aiosqlite.Connection:
-        return aiosqlite.connect(self.path, isolation_level=None, timeout=_BUSY_SECONDS)
-
 
 @asynccontextmanager
-async def _transaction(pool: asyncio.Queue[aiosqlite.Connection], begin: str) -> AsyncIterator[Session]:
+async def _borrowed(pool: asyncio.Queue[_Link]) -> AsyncIterator[_Link]:
     connection = await pool.get()
     try:
-        await connection.execute(begin)
-        yield Session(connection)
-        await connection.commit()
+        yield connection
     except BaseException:
-        # A cancelled statement still runs. The rollback queues behind it, and runs even if cancelled too.
-        await connection.rollback()
+        # A cancelled statement still runs. The rollback queues behind it, and the next borrower behind that.
+        rollback = asyncio.create_task(connection.rollback())
+        rollback.add_done_callback(lambda _: pool.put_nowait(connection))
+        await asyncio.shield(rollback)
         raise
-    finally:
-        pool.put_nowait(connection)
+    pool.put_nowait(connection)

@@ -2,8 +2,8 @@
 
 import asyncio
 import json
-from collections.abc import Hashable, Iterable
-from typing import Literal, NamedTuple
+from collections.abc import Callable, Hashable, Iterable
+from typing import Literal, NamedTuple, TypeVar
 
 from bot.ladder.board import Standing, Standings, Vantage, as_ranked, standings
 from bot.ladder.calendar import Scope, Span
@@ -20,6 +20,11 @@ from db import history, players, seasons
 from db.connection import Session
 from db.matches import Position
 from db.seasons import FinalRow, PlaceRow
+
+T = TypeVar("T")
+
+# Up to this many careers, a thread costs more than it saves the event loop.
+_FEW_CAREERS = 300
 
 
 class _Cached(NamedTuple):
@@ -75,6 +80,10 @@ def end_of(ladder: Ladder, day: int) -> Position:
     return ladder.calendar.instant(day + 1), 0
 
 
+async def worked_out(careers: int, work: Callable[[], T]) -> T:
+    return work() if careers <= _FEW_CAREERS else await asyncio.to_thread(work)
+
+
 async def ranking(
     app: App, tx: Session, ladder: Ladder, scope: Scope, day: int, now: int | None = None
 ) -> Ranking:
@@ -98,7 +107,7 @@ async def ranking(
     found: _Cached | None = app.boards.get(key)
     if found is None:
         everyone = await history.everyone_before(tx, ladder.id, generation, end, since)
-        rows = await asyncio.to_thread(lambda: standings(vantage, careers(everyone)))
+        rows = await worked_out(len(everyone), lambda: standings(vantage, careers(everyone)))
         found = app.boards[key] = _Cached(rows, await players.revision(tx, ladder.id))
     elif revised := await history.revised_before(tx, ladder.id, generation, end, since, found.revision):
         rows = found.rows.updated(vantage, careers(row[:3] for row in revised))

@@ -1,6 +1,5 @@
 """The ranks of a few players, day by day."""
 
-import asyncio
 from typing import NamedTuple
 
 from bot.charts.specs import RankLine
@@ -71,6 +70,6 @@ async def _closed_ranks(
         later = await history.between(tx, ladder.generation, start, end_of(ladder, vantage.day))
         stored = [(player, career) for player, _, career in earlier] + [row[2:] for row in later]
         careers = ((player, career_of(ladder, career)) for player, career in stored if player not in hidden)
-        lines = await asyncio.to_thread(daily_ranks, vantage, first, careers, list(who))
+        lines = await boards.worked_out(len(stored), lambda: daily_ranks(vantage, first, careers, list(who)))
         ranks = app.trails[key] = dict(zip(who, lines, strict=False))
     return ranks

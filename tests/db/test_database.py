@@ -71,3 +71,38 @@ def test_a_file_that_is_not_ours_to_open_is_left_untouched(tmp_path, script, rea
     with pytest.raises(schema.UnusableDatabase, match=reason):
         schema.migrate(path)
     assert path.read_bytes() == before
+
+
+COUNT_TO = (
+    "SELECT (WITH RECURSIVE n (x) AS (SELECT 1 UNION ALL SELECT x + 1 FROM n LIMIT ?) SELECT max(x) FROM n)"
+)
+
+
+async def test_a_slow_query_leaves_the_event_loop_free_and_its_transaction_whole(database):
+    async with database.write() as tx:
+        await tx.run("CREATE TABLE kept (x)")
+        await tx.run("INSERT INTO kept VALUES (1)")
+        counting = asyncio.create_task(tx.value(COUNT_TO, (300_000,)))
+        await asyncio.sleep(0)
+        assert not counting.done()
+        assert await counting == 300_000
+    async with database.read() as tx:
+        assert await tx.rows("SELECT x FROM kept") == [(1,)]
+        async with database.write() as other:
+            await other.run("INSERT INTO kept VALUES (2)")
+        assert await tx.value(COUNT_TO, (300_000,)) == 300_000
+        assert await tx.rows("SELECT x FROM kept") == [(1,)]
+
+
+async def test_a_reader_cancelled_twice_is_lent_again_only_once_it_is_idle(database):
+    async def count(until):
+        async with database.read() as tx:
+            return await tx.value(COUNT_TO, (until,))
+
+    slow = asyncio.create_task(count(300_000))
+    for _ in range(2):
+        for _ in range(3):
+            await asyncio.sleep(0)
+        slow.cancel()
+    assert await asyncio.gather(*map(count, range(1, 9))) == list(range(1, 9))
+    assert slow.cancelled()
