@@ -2,6 +2,7 @@
 
 import asyncio
 from functools import partial
+from time import monotonic
 
 from bot.client import Topseed
 from bot.services import daily
@@ -12,14 +13,20 @@ from cogs.kit.posting import for_each_ladder
 from cogs.kit.screens import Screen
 from cogs.leaderboard import board_screen
 
+# Half of the requests that Discord allows a bot, however fast the charts come.
+_A_SECOND = 25
+
 
 async def post_due(client: Topseed, now: int) -> None:
     turn = asyncio.Semaphore(PREPARED_AT_ONCE)
 
     async def post_board(ladder_id: int) -> None:
         async with turn:
+            until = monotonic() + PREPARED_AT_ONCE / _A_SECOND
             post = await daily.prepare(client.app, ladder_id, client.app.now())
             screen = await _screen(client, post) if post else None
+            if post and turn.locked():
+                await asyncio.sleep(until - monotonic())
         if post and screen:
             await _send(client, post, screen)
 
