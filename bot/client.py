@@ -91,9 +91,11 @@ class Topseed(discord.AutoShardedClient):
         await command_sync.sync(self.tree, self.app.db.path)
 
     def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:  # noqa: ANN401
-        # A listener would start only after the command's own task.
+        # Not listeners: an event has only one, which a cog may take, and it starts after the command does.
         if event == "interaction":
             command_log.begin(args[0])
+        elif event in ("shard_connect", "shard_resumed", "shard_disconnect"):
+            self.health.note_shard(args[0], is_up=event != "shard_disconnect")
         super().dispatch(event, *args, **kwargs)
 
     async def serve_pages(self, host: str, port: int, url: str | None) -> "Site":
@@ -109,14 +111,6 @@ class Topseed(discord.AutoShardedClient):
         log.info("Connected as %s, in %d servers", self.user, len(self.guilds))
         if not self.scheduler.running:
             self.scheduler.begin()
-
-    async def on_shard_disconnect(self, shard_id: int) -> None:
-        self.health.note_shard(shard_id, is_up=False)
-
-    async def on_shard_connect(self, shard_id: int) -> None:
-        self.health.note_shard(shard_id, is_up=True)
-
-    on_shard_resumed = on_shard_connect
 
     async def tick(self) -> None:
         """Do whatever is due."""

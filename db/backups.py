@@ -62,7 +62,7 @@ def copy(source: Path, target: Path, is_stopped: Callable[[], bool] = bool) -> N
             connection.execute("VACUUM INTO ?", (str(partial.resolve()),))
             with looking_at(partial) as written:
                 written.set_progress_handler(is_stopped, _STEPS_BETWEEN_LOOKS)
-                check_pages(written, source)
+                check_pages(written, source, "integrity_check")
     except (sqlite3.Error, OSError) as error:
         why = getattr(error, "strerror", None) or error
         raise UnusableDatabase(f"Cannot copy {source} to {target}: {why}.") from error

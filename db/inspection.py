@@ -4,9 +4,13 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import Literal
 
 # "Tpsd" in the file's header, so that another program's database is never migrated.
 APPLICATION_ID = 0x54707364
+
+# Both read every page. The second, which is slower, also compares each index with its table.
+Check = Literal["quick_check", "integrity_check"]
 
 
 class UnusableDatabase(Exception):
@@ -30,8 +34,11 @@ def explained(path: Path, *only: type[Exception]) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        if not isinstance(error, only or (sqlite3.Error, OSError)):
+        if not isinstance(error, only or (sqlite3.Error, OSError, UnicodeDecodeError)):
             raise
+        # SQLite's complaint about a garbled schema quotes it, and Python cannot decode that.
+        if isinstance(error, UnicodeDecodeError) or str(error) == "unsupported file format":
+            raise _damaged(path, "its schema cannot be read") from error
         if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
             raise _damaged(path, " ".join(str(error).split())) from error
         raise UnusableDatabase(f"Cannot use the database {path}: {error}.") from error
@@ -68,15 +75,18 @@ def version_of(path: Path, newest: int) -> int:
     return int(version)
 
 
-def verify(path: Path, *, thoroughly: bool = False) -> None:
-    """Reads every page. Thoroughly, it also compares indexes with tables and follows references."""
+def verify(path: Path, check: Check = "quick_check") -> None:
     with explained(path), looking_at(path) as connection:
-        check_pages(connection, path, "integrity_check" if thoroughly else "quick_check")
-        if thoroughly and (orphans := connection.execute("PRAGMA foreign_key_check").fetchall()):
+        check_pages(connection, path, check)
+
+
+def verify_references(path: Path) -> None:
+    with explained(path), looking_at(path) as connection:
+        if orphans := connection.execute("PRAGMA foreign_key_check").fetchall():
             raise _damaged(path, f"a row of {orphans[0][0]} refers to a missing row of {orphans[0][2]}")
 
 
-def check_pages(connection: sqlite3.Connection, path: Path, check: str = "quick_check") -> None:
+def check_pages(connection: sqlite3.Connection, path: Path, check: Check) -> None:
     verdict = connection.execute(f"PRAGMA {check}(1)").fetchall()[0][0]
     if verdict != "ok":
         raise _damaged(path, verdict.splitlines()[-1])

@@ -21,7 +21,7 @@ def restore(file: Path, backups: Backups, now: float) -> Path | None:
     with locked(path, "Stop it before restoring."), explained(path):
         if not version_of(file, len(schema.migrations())):
             raise UnusableDatabase(f"{file} is empty. Choose another backup.")
-        verify(file, thoroughly=True)
+        verify(file, "integrity_check")
         incoming = side_file(path, "incoming")
         incoming.unlink(missing_ok=True)
         try:

@@ -16,7 +16,7 @@ from bot.files.standings import Format, write_standings
 from bot.ladder.calendar import Scope
 from bot.services import boards, checking, exporting, ladders, rebuilding
 from bot.services.app import App, opened
-from db.inspection import explained, verify
+from db.inspection import explained, verify, verify_references
 
 
 def using(config: Path | None, work: Callable[[App], Awaitable[None]], *, create: bool = False) -> None:
@@ -46,7 +46,8 @@ async def standings(app: App, guild: int, name: str | None, scope: Scope, output
 
 async def check(app: App, *, rebuild: bool) -> None:
     with progress_bar("Checking", None) as progress:
-        verify(app.db.path, thoroughly=True)
+        verify(app.db.path, "integrity_check")
+        verify_references(app.db.path)
         checked = await checking.check(app, progress)
     faulty = [(ladder, wrong) for ladder, wrong in checked if wrong]
     for ladder, wrong in faulty:

@@ -7,6 +7,7 @@ from contextlib import closing
 DAMAGES = {
     "newer": "Upgrade Topseed",
     "header": "Run `topseed restore`",
+    "schema": "Run `topseed restore`",
     "page": "Run `topseed restore`",
     "cut short": "Run `topseed restore`",
 }
@@ -25,6 +26,9 @@ def query(path, sql):
 def spoil(path, damage):
     if damage == "newer":
         execute(path, "PRAGMA user_version = 999")
+        return
+    if damage == "schema":
+        path.write_bytes(path.read_bytes().replace(b"CREATE TABLE leave", b"CREATE \xa5ABLE leave"))
         return
     # A table that no start-up reads.
     [(page, size)] = query(

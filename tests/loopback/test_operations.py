@@ -75,9 +75,17 @@ async def test_one_bot_to_a_file_is_backed_up_killed_restored_and_started_again(
 
     await health_turns(port, 200)
     # Held, so that the bot cannot be back before it is asked.
-    discord._on_frame = lambda *_: asyncio.sleep(0)
+    on_frame, may_resume = discord._on_frame, asyncio.Event()
+
+    async def held(*arguments):
+        await may_resume.wait()
+        await on_frame(*arguments)
+
+    discord._on_frame = held
     await discord.sockets[0].close(code=4000)
     assert (await health_turns(port, 503))["gateway"] is False
+    may_resume.set()
+    await health_turns(port, 200)
     assert await bot.stop() == 0
     assert re.search(r"Topseed \S+ on Python 3\.\d+", bot.log)
     assert f"Backed up to backups/{daily.name}" in bot.log
