@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 Scope = Literal["lifetime", "year", "season"]
@@ -130,6 +131,7 @@ def dates(span: Span) -> str:
     return closing if closing.startswith(opening) else f"{opening}–{closing}"
 
 
+@lru_cache(256)
 def _months_around(day: int, months: int) -> Span:
     today = date.fromordinal(day)
     first = (today.month - 1) // months * months

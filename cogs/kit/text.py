@@ -41,7 +41,9 @@ def short(text: str, limit: int = _LONGEST_NAME) -> str:
 def name(text: str) -> str:
     shown = plain(short(text))
     # Without isolation a right-to-left name pulls the numbers beside it out of order.
-    is_right_to_left = any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in shown)
+    is_right_to_left = not shown.isascii() and any(
+        unicodedata.bidirectional(letter) in ("R", "AL") for letter in shown
+    )
     return f"\u2068{shown}\u2069" if is_right_to_left else shown
 
 

@@ -18,7 +18,8 @@ from statistics import median, quantiles
 from tempfile import TemporaryDirectory
 from time import perf_counter, time
 
-from bot.services import ladders
+from bot.services import ladders, season_endings
+from db.ladders import mark_used
 from tests.benchmarks import processes
 from tests.benchmarks.ladders import fill
 from tests.benchmarks.visits import MOD
@@ -51,6 +52,9 @@ async def fill_all(app, guilds):
         async with app.db.write() as tx:
             ladder = await ladders.load(app, tx, filled.id)
             await ladders.save(app, tx, ladder, replace(ladder.settings, board_channel=guild + 1))
+            # As on a ladder that has been in use.
+            await mark_used(tx, ladder.id)
+        await season_endings.settle(app, ladder.id)
 
 
 class Crowd:
@@ -138,7 +142,7 @@ def summarise(discord, bot, crowd):
     )
     print(f"Servers by boards posted: {dict(Counter(map(len, posted)))}")
     print(f"Boards without a chart: {sum(not post['attachments'] for posts in posted for post in posts)}")
-    print(f"Logged: {dict(Counter(re.findall(r'(?:WARNING|ERROR) [^0-9]{0,60}', bot.log)))}")
+    print("Logged:", dict(Counter(re.findall(r"(?:WARNING|ERROR) [\w.]+: \w+ \w+", bot.log))))
     print(f"Load average {os.getloadavg()[1]:.1f} on {os.cpu_count()} cores")
 
 
