@@ -24,7 +24,7 @@ async def _kill_during(club, work, seconds):
 
 
 async def _timed(work):
-    """A preview takes about as long as applying it will, however busy the machine is."""
+    """A step takes time in proportion to the one before it, however busy the machine is."""
     start = perf_counter()
     return await work, perf_counter() - start
 
@@ -32,7 +32,7 @@ async def _timed(work):
 async def _apply_across_a_kill(club, random, previewing, is_done):
     preview, seconds = await _timed(previewing)
     button = dict(preview)
-    await _kill_during(club, club.press(preview, "Apply"), random.uniform(0, 1.3 * seconds))
+    await _kill_during(club, club.press(preview, "Apply"), random.uniform(0, 2.5 * seconds))
     was_done = is_done()
     assert was_done or "✅" not in words(preview)
     await club.assert_sound()
