@@ -13,8 +13,9 @@ from tests.loopback.discord import words
 from tests.loopback.process import until
 
 
-async def _kill_during(club, work, seconds):
+async def _kill_during(club, work, seconds, has_begun=lambda: True):
     task = asyncio.ensure_future(work)
+    await until(has_begun)
     await asyncio.sleep(seconds)
     await club.bot.stop(kill=True)
     task.cancel()
@@ -29,10 +30,10 @@ async def _timed(work):
     return await work, perf_counter() - start
 
 
-async def _apply_across_a_kill(club, random, previewing, is_done):
+async def _apply_across_a_kill(club, random, previewing, is_done, has_begun=lambda: True):
     preview, seconds = await _timed(previewing)
     button = dict(preview)
-    await _kill_during(club, club.press(preview, "Apply"), random.uniform(0, 2.5 * seconds))
+    await _kill_during(club, club.press(preview, "Apply"), random.uniform(0, 2.5 * seconds), has_begun)
     was_done = is_done()
     assert was_done or "✅" not in words(preview)
     await club.assert_sound()
@@ -79,7 +80,11 @@ async def importing(club, random):
         assert found in (0, rows)
         return bool(found)
 
-    return await _apply_across_a_kill(club, random, club.run(MOD, "ladder import", file=file), is_done)
+    def is_staged():
+        return club.column("SELECT 1 FROM imports WHERE source = ?", name)
+
+    previewing = club.run(MOD, "ladder import", file=file)
+    return await _apply_across_a_kill(club, random, previewing, is_done, is_staged)
 
 
 async def daily_post(club, random):
