@@ -72,6 +72,15 @@ async def test_a_slow_answer_is_logged_without_what_was_typed(server, monkeypatc
     assert [re.fullmatch(pattern, line)[1] for line in lines] == ["/ladder create", "/report", "ts:confirm"]
 
 
+async def test_a_failed_command_is_logged_by_name(server, monkeypatch, caplog):
+    monkeypatch.setattr(server.client, "follow_ups", [])
+    monkeypatch.setattr(server.app.db, "read", lambda: 1 / 0)
+    await server.run(server.alice, "rank")
+    monkeypatch.undo()
+    server.expected_errors = 1
+    assert re.search(rf"A command failed: /rank in server {server.guild.id}, after \d+\.\d\d s", caplog.text)
+
+
 def test_the_units_restarts_stay_within_discords_logins_for_two_shards():
     unit = ConfigParser()
     unit.read(Path(__file__).parents[1] / "deploy" / "topseed.service")

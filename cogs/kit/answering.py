@@ -10,6 +10,7 @@ from typing import Any, Concatenate, ParamSpec
 
 import discord
 
+from bot import command_log
 from bot.client import Topseed
 from bot.ladder.refusal import Refusal
 from bot.services.app import Actor
@@ -90,7 +91,7 @@ def _first_answer() -> Iterator[None]:
 
 
 async def _answer(interaction: Interaction, work: Work, private: bool) -> None:
-    task = asyncio.create_task(_outcome(work))
+    task = asyncio.create_task(_outcome(interaction, work))
     try:
         if is_slow := not (await asyncio.wait([task], timeout=PATIENCE))[0]:
             with _first_answer():
@@ -117,7 +118,7 @@ async def _answer(interaction: Interaction, work: Work, private: bool) -> None:
             log.error("The work after an answer failed", exc_info=outcome)
 
 
-async def _outcome(work: Work) -> Screen | discord.ui.Modal:
+async def _outcome(interaction: Interaction, work: Work) -> Screen | discord.ui.Modal:
     try:
         return await work
     except Refusal as refusal:
@@ -126,7 +127,7 @@ async def _outcome(work: Work) -> Screen | discord.ui.Modal:
         trouble = (
             _TROUBLES.get(error.sqlite_errorname) if isinstance(error, sqlite3.OperationalError) else None
         )
-        log.error("A command failed: %r", error, exc_info=not trouble)
+        log.error("A command failed: %s: %r", command_log.describe(interaction), error, exc_info=not trouble)
         return note(trouble or "Something went wrong on my side. It is in the log of whoever hosts this bot.")
 
 
