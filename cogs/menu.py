@@ -1,4 +1,4 @@
-"""Everything that the bot offers, in one list."""
+"""Everything that the bot does: its commands, its scheduled jobs, and what follows an answer."""
 
 import logging
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 import discord
 from discord import app_commands
 
-from bot.client import Topseed
+from bot.client import Job, Topseed
 from cogs import (
     audit,
     challenge,
@@ -68,6 +68,30 @@ COMMANDS: list[app_commands.Command[Any, ..., None] | app_commands.Group] = [
 # Importing these adds their subcommands to the groups.
 SUBCOMMANDS = (pending, match, player, me, settings, events, compare, importing, exporting, roles, doctor)
 
+# Run side by side, twice a minute.
+JOBS: list[Job] = [
+    daily_post.post_due,
+    season_post.announce_due,
+    reminders.chase,
+    queue_messages.take_turns,
+    game.keep_up,
+    challenge.expire,
+    puzzle_clock.keep_time,
+    puzzle_clock.regrade_due,
+    role_sync.sync_due,
+    audit.mirror,
+    importing.expire,
+    me.send_warnings,
+    me.note_servers,
+]
+
+# Run side by side, after each answer in a server.
+FOLLOW_UPS = [
+    game.follow_answer,
+    role_sync.sync_moved,
+    doctor.tell_untold,
+]
+
 
 def setup(client: Topseed) -> None:
     for command in COMMANDS:
@@ -75,14 +99,9 @@ def setup(client: Topseed) -> None:
     client.add_dynamic_items(Press)
     client.event(on_interaction)
     client.tree.error(_not_dispatched)
-    client.jobs += [daily_post.post_due, reminders.chase, audit.mirror, me.send_warnings, me.note_servers]
-    client.jobs.append(season_post.announce_due)
-    client.jobs += [importing.expire, role_sync.sync_due]
-    puzzle_clock.setup(client)
-    client.jobs.append(queue_messages.take_turns)
-    client.jobs += [game.keep_up, challenge.expire]
-    client.follow_ups.append(game.follow_answer)
-    client.follow_ups += [role_sync.sync_moved, doctor.tell_untold]
+    client.jobs += JOBS
+    client.follow_ups += FOLLOW_UPS
+    puzzle_clock.watch_for_outages(client)
 
 
 async def _not_dispatched(interaction: discord.Interaction, error: app_commands.AppCommandError) -> None:

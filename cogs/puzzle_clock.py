@@ -17,7 +17,7 @@ _LOOK_AHEAD = 35
 _OUTAGE_SECONDS = 3
 
 
-def setup(client: Topseed) -> None:
+def watch_for_outages(client: Topseed) -> None:
     @client.event
     async def on_shard_disconnect(shard: int) -> None:
         if client.scheduler.running and not client.scheduler.get_job(f"outage {shard}"):
@@ -27,8 +27,6 @@ def setup(client: Topseed) -> None:
     async def on_shard_resumed(shard: int) -> None:
         if job := client.scheduler.get_job(f"outage {shard}"):
             job.remove()
-
-    client.jobs += [keep_time, regrade_due]
 
 
 def _later(client: Topseed, name: str, seconds: int, work: Callable[[], Awaitable[None]]) -> None:
