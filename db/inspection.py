@@ -8,6 +8,8 @@ from typing import Literal
 
 # "Tpsd" in the file's header, so that another program's database is never migrated.
 APPLICATION_ID = 0x54707364
+# The first with STRICT tables. An older one would call a sound file damaged.
+_OLDEST_SQLITE = (3, 37)
 
 # Both read every page. The second, which is slower, also compares each index with its table.
 Check = Literal["quick_check", "integrity_check"]
@@ -45,6 +47,11 @@ def explained(path: Path, *only: type[Exception]) -> Iterator[None]:
 
 
 def looking_at(path: Path) -> closing[sqlite3.Connection]:
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        raise UnusableDatabase(
+            f"Topseed needs SQLite {'.'.join(map(str, _OLDEST_SQLITE))} or later, and this Python has "
+            f"{sqlite3.sqlite_version}. Use a newer Python, or the Docker image."
+        )
     # A writer that closes would fold a crash's log into the file. Where there is none, a reader would leave one.
     mode = "ro" if side_file(path, "wal").exists() else "rw"
     uri = f"{path.resolve().as_uri()}?mode={mode}"

@@ -106,3 +106,10 @@ async def test_a_reader_cancelled_twice_is_lent_again_only_once_it_is_idle(datab
         slow.cancel()
     assert await asyncio.gather(*map(count, range(1, 9))) == list(range(1, 9))
     assert slow.cancelled()
+
+
+def test_an_sqlite_without_strict_tables_is_refused_in_one_line(tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 36, 0))
+    monkeypatch.setattr(sqlite3, "sqlite_version", "3.36.0")
+    with pytest.raises(schema.UnusableDatabase, match=r"^Topseed needs SQLite 3\.37 or later, .* 3\.36\.0\."):
+        schema.migrate(tmp_path / "test.db")
