@@ -166,3 +166,30 @@ def test_updating_a_board_equals_ranking_it_afresh(changes):
         standings(vantage, [entry(*each) for each in (ratings | dict(changes)).items()])
     )
     assert len(old) == 25
+
+
+def test_ratings_that_differ_only_by_rounding_share_a_rank():
+    on = day("2026-01-05")
+    vantage = Vantage(Replay(Rulebook(Settings(system="elo"))), "lifetime", on)
+    ratings = {"A": 1600 + 0.1 + 0.1, "B": 1600 + 0.2, "C": 1600.1999}
+    assert ratings["A"] != ratings["B"]
+    careers = [
+        (name, name, Career(on, on, 12, 0, ("lifetime",), (1, 0, 0, 1, 0, rating)))
+        for name, rating in ratings.items()
+    ]
+    assert [(row.name, row.rank) for row in standings(vantage, careers)] == [("A", 1), ("B", 1), ("C", 3)]
+
+
+@pytest.mark.parametrize(
+    ("back", "rating"), [("2026-04-01", 1700), ("2026-06-30", 1700), ("2026-07-01", 1650)]
+)
+def test_a_reset_takes_its_share_on_the_first_day_of_the_season(back, rating):
+    rules = Rulebook(Settings(system="elo", carry_over=0.5))
+    assert rules.carried(1800, 1600, day("2026-03-31"), day(back)) == rating
+
+
+def test_the_repeat_limit_counts_each_day_and_each_set_of_sides_apart():
+    replay, on = Replay(Rulebook(Settings(repeat_limit=2))), day("2026-01-05")
+    games = [(on, "AB"), (on, "BA"), (on, "AB"), (on, "AC"), (on + 1, "AB")]
+    counted = [replay.play(game(when, 1, 2, players=players)) for when, players in games]
+    assert counted == [True, True, False, True, True]
