@@ -2,6 +2,8 @@
 
 from datetime import date
 
+from bot.ladder.calendar import written_day
+
 
 def figure(value: float, decimals: int) -> str:
     return f"{value:z.{decimals}f}".replace("-", "−")
@@ -17,4 +19,4 @@ def day_and_month(day: float) -> str:
 
 
 def full_date(day: float) -> str:
-    return f"{day_and_month(day)} {date.fromordinal(int(day)).year}"
+    return written_day(int(day))

@@ -2,6 +2,7 @@
 
 from bot.ladder.decay import Decay
 from bot.ladder.figures import Figures
+from bot.ladder.plurals import count
 from bot.ladder.rulebook import Rulebook
 from bot.ladder.settings import Settings
 
@@ -9,10 +10,10 @@ from bot.ladder.settings import Settings
 def rule_words(settings: Settings) -> list[str]:
     confirmer = "the other side or a moderator" if settings.confirmation == "opponent" else "a moderator"
     unless = settings.auto_confirm_hours
-    by_itself = f", or after {_count(unless, 'hour')} without a dispute" if unless else ""
+    by_itself = f", or after {count(unless, 'hour')} without a dispute" if unless else ""
     lines = [f"A result counts once {confirmer} confirms it{by_itself}.", _rating(settings)]
     if settings.repeat_limit:
-        lines.append(f"The same sides get at most {_count(settings.repeat_limit, 'rated game')} a day.")
+        lines.append(f"The same sides get at most {count(settings.repeat_limit, 'rated game')} a day.")
     if settings.divisions:
         lines.append(
             "You climb from Bronze through Silver and Gold to Master, and are never demoted. Masters top the board."
@@ -28,10 +29,6 @@ def rule_words(settings: Settings) -> list[str]:
         )
         lines.append(f"The season rating resets {when}{kept}. Your lifetime rating never does.")
     return [*lines, f"Days end at midnight, {settings.timezone} time."]
-
-
-def _count(number: int, thing: str) -> str:
-    return f"{number} {thing}{'s' * (number != 1)}"
 
 
 def _rating(settings: Settings) -> str:
@@ -53,12 +50,12 @@ def _decay(settings: Settings) -> str:
     figures, totals = Figures(settings), Decay(Rulebook(settings), []).totals
     growth = f", then more each day, up to {figures.amount(totals[-1])}" if totals[2:] else ""
     words = (
-        f"After {_count(settings.decay_grace_days, 'day')} without a game, "
+        f"After {count(settings.decay_grace_days, 'day')} without a game, "
         f"{'a Master loses' if settings.divisions else 'you lose'} {figures.amount(totals[1])} points{growth}. "
         "Each win brings one day's loss back."
     )
     if settings.decay_skips_quiet_days:
         words += " Days on which nobody played don't count."
     if settings.decay_freeze_days and settings.seasons != "off":
-        words += f" There is no new decay in a season's last {_count(settings.decay_freeze_days, 'day')}."
+        words += f" There is no new decay in a season's last {count(settings.decay_freeze_days, 'day')}."
     return words

@@ -7,8 +7,9 @@ from datetime import date
 
 import discord
 
-from bot.ladder.calendar import Calendar, Scope
+from bot.ladder.calendar import Calendar, Scope, written_day
 from bot.ladder.divisions import Division
+from bot.ladder.plurals import count as count
 
 BLUE, GREEN, AMBER, RED, GREY = 0x4C8DF6, 0x3BA55D, 0xF0B232, 0xED4245, 0x80848E
 BADGES: dict[Division, str] = {"Bronze": "🥉", "Silver": "🥈", "Gold": "🥇", "Master": "👑"}
@@ -52,10 +53,6 @@ def listed(words: Iterable[str]) -> str:
     return f"{', '.join(others)} and {last}" if others else last
 
 
-def count(number: int, thing: str, plural: str | None = None) -> str:
-    return f"{number:,} {thing if number == 1 else plural or thing + 's'}"
-
-
 def percent(chance: float) -> str:
     """Never 0 or 100, since no game is certain."""
     return f"{min(99, max(1, round(100 * chance)))}%"
@@ -72,13 +69,16 @@ def score(value: float) -> str:
 
 
 def day(ordinal: int, *, weekday: bool = False) -> str:
-    when = date.fromordinal(ordinal)
-    return f"{f'{when:%a} ' if weekday else ''}{when.day} {when:%b} {when.year}"
+    return f"{date.fromordinal(ordinal):%a} {written_day(ordinal)}" if weekday else written_day(ordinal)
 
 
 def scope(calendar: Calendar, which: Scope, on: int) -> str:
     """For footers and charts. Where Discord reads markup, pass it through `plain`."""
     return calendar.title(which, on)
+
+
+def link(guild_id: int, channel_id: int, message_id: int) -> str:
+    return f"https://discord.com/channels/{guild_id}/{channel_id}/{message_id}"
 
 
 def fitted(lines: list[str], limit: int = DESCRIPTION_LIMIT) -> str:
