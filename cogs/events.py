@@ -41,15 +41,13 @@ async def events_command(
     ladders.require_manager(actor)
     if name or value or remove:
         if name is None or (value is not None) == remove:
-            raise Refusal("Give an event's name, and either its value or remove.")
+            raise Refusal(
+                "To add an event, give its name and value. To remove one, give its name and remove."
+            )
         found = await events.define(interaction.client.app, actor, found.id, name, value)
     lines = [f"**{worth:g}** {text.plain(event)}" for event, worth in found.events.items()]
     lines.append(f"**{found.settings.event_value:g}** any other game")
-    embed = discord.Embed(
-        title=f"Events of {text.plain(found.name)}", description="\n".join(lines), colour=text.BLUE
-    )
-    if found.settings.system != "elo":
-        embed.set_footer(
-            text=f"Values count only under Elo, and this ladder's system is {found.settings.system}."
-        )
-    return Screen(embed, private=True)
+    embed = discord.Embed(title="What games are worth", description="\n".join(lines), colour=text.BLUE)
+    if advice := events.advice(found.settings, found.events.values()):
+        embed.add_field(name="⚠️ Before you rely on these", value=text.plain(advice))
+    return Screen(embed.set_footer(text=found.name), private=True)

@@ -1,8 +1,11 @@
 """Named events, each with the value that it gives a match."""
 
+from collections.abc import Collection
+
 from bot.files.texts import folded
 from bot.ladder.matches import Match
 from bot.ladder.refusal import Refusal
+from bot.ladder.settings import Settings
 from bot.services import audit, ladders, roster
 from bot.services.app import Actor, App
 from bot.services.ladders import Ladder
@@ -10,6 +13,7 @@ from db import ladders as ladder_rows
 
 # As many as Discord's autocomplete can show.
 MAX_EVENTS = 25
+MOST_VALUE = 32
 
 
 def _known(ladder: Ladder, name: str) -> str | None:
@@ -33,6 +37,24 @@ def valued(ladder: Ladder, match: Match) -> Match:
         return match
     event = _known(ladder, match.event) if match.event else None
     return match._replace(event_value=ladder.events[event] if event else ladder.settings.event_value)
+
+
+def advice(settings: Settings, values: Collection[float | None]) -> str | None:
+    """What keeps events of these values from counting for more than other games, and how a manager changes that."""
+    halve = f"/ladder set event_value {MOST_VALUE // 2}"
+    has_room = settings.event_value < MOST_VALUE
+    if settings.system != "elo":
+        then = "" if has_room else f", then {halve} so that other new games are worth less"
+        return (
+            "Events count like any other game here, as only Elo ratings use their value. "
+            f"To make them count for more, use /ladder set system elo{then}."
+        )
+    if has_room or MOST_VALUE not in values:
+        return None
+    return (
+        f"Other games are worth {MOST_VALUE} here, which is the most, so no event counts for more. "
+        f"To make new ones worth less, use {halve}."
+    )
 
 
 async def define(app: App, actor: Actor, ladder_id: int, name: str, value: float | None) -> Ladder:

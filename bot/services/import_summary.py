@@ -4,18 +4,18 @@ import asyncio
 from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import replace
-from datetime import date
 from heapq import merge
 from operator import attrgetter
 from typing import Any, NamedTuple
 
 from bot.ladder.board import Standings, Vantage, standings
-from bot.ladder.calendar import Calendar
+from bot.ladder.calendar import Calendar, written_day
 from bot.ladder.figures import Figures
 from bot.ladder.matches import Match, Player, Side
+from bot.ladder.plurals import count
 from bot.ladder.replay import Replay
 from bot.ladder.settings import Settings
-from bot.services import import_people, log
+from bot.services import events, import_people, log
 from bot.services.app import App
 from bot.services.import_undo import Undoing
 from bot.services.importing import Plan
@@ -40,20 +40,13 @@ class Summary(NamedTuple):
     channels: tuple[tuple[str, int], ...] = ()
 
 
-def _count(number: int, one: str, many: str) -> str:
-    return f"{number:,} {one if number == 1 else many}"
-
-
 def amount(matches: int, starts: int = 0) -> str:
-    games, ratings = (
-        _count(matches, "match", "matches"),
-        _count(starts, "starting rating", "starting ratings"),
-    )
+    games, ratings = count(matches, "match", "matches"), count(starts, "starting rating")
     return f"{games} and {ratings}" if matches and starts else ratings if starts else games
 
 
 def period(calendar: Calendar, first: int, last: int) -> str:
-    since, until = (date.fromordinal(calendar.day(at)) for at in (first, last))
+    since, until = (written_day(calendar.day(at)) for at in (first, last))
     return f"on {since}" if since == until else f"from {since} to {until}"
 
 
@@ -79,6 +72,9 @@ async def summarise(app: App, plan: Plan, *, rated: bool = True) -> Summary:
         when = period(target.rules.calendar, plan.new[0].at, plan.new[-1].at)
         when = when if results.is_dated else "without dates, taken as played today in the file's order"
         facts.append(f"{amount(len(plan.new))} {when}.")
+    values = {match.event_value for match in plan.new if match.event or plan.is_event}
+    if values and (advice := events.advice(target.rules.settings, values)):
+        facts.append(advice)
     if had := len(results.results) - len(plan.new):
         facts.append(f"{target.name} already has {amount(had)} of this file.")
     if by_day := plan.overlap.by_day:
@@ -94,7 +90,7 @@ async def summarise(app: App, plan: Plan, *, rated: bool = True) -> Summary:
         facts.append(f"{target.name} already has {amount(0, had)} of this file.")
     if plan.is_empty:
         return Summary(target.name, False, "", facts, {}, [])
-    facts += [f"{_count(len(plan.involved), 'player', 'players')}. Read as: {results.shape}.", *results.notes]
+    facts += [f"{count(len(plan.involved), 'player')}. Read as: {results.shape}.", *results.notes]
     best = sorted(plan.starts, key=lambda index: -plan.starts[index])
     groups = {
         "Columns ignored": list(results.ignored),

@@ -4,12 +4,12 @@ import asyncio
 from collections.abc import Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass
-from datetime import date
 from math import isclose
 from typing import Any
 
 from bot.files.results import Person, Results
 from bot.files.texts import folded
+from bot.ladder.calendar import written_day
 from bot.ladder.figures import Figures
 from bot.ladder.matches import Match, Player
 from bot.ladder.refusal import Refusal
@@ -62,6 +62,8 @@ class Plan:
     starts: dict[int, float]
     involved: set[Player]
     overlap: Overlap
+    # Whether the importer gave an event, or a value, for the whole file.
+    is_event: bool
 
     @property
     def is_empty(self) -> bool:
@@ -102,7 +104,7 @@ async def plan(
         raise Refusal("The file has no matches.")
     if results.results and (day := calendar.day(results.results[-1].match.at)) > calendar.day(now):
         raise Refusal(
-            f"Match {results.results[-1].label} is dated {date.fromordinal(day)}, which is in the future. "
+            f"Match {results.results[-1].label} is dated {written_day(day)}, which is in the future. "
             "Correct it, or remove it."
         )
     worth = _worth(ladder, event) if event else {}
@@ -126,9 +128,8 @@ async def plan(
         # A match after now would make each live report until then a rewind.
         new = [m._replace(at=min(m.at, now), **worth) if worth or m.at > now else m for m in new]
         involved = {player for match in new for side in match.sides for player in side.players} | {*starts}
-        made = Plan(
-            target, results, people, known, new, [origins[i] for i in lacking], starts, involved, overlap
-        )
+        sources = [origins[i] for i in lacking]
+        made = Plan(target, results, people, known, new, sources, starts, involved, overlap, bool(event))
         if len({*(who := made.identities)}) < len(who):
             _require_distinct(made, lacking)
         return made

@@ -17,6 +17,8 @@ _LONG_RUN = 5
 # An account is new until it has this many games.
 NEW_GAMES = 10
 _FEEDING = 3
+# A few wins a day over a friend who is not new make no long run, but they soon make this many.
+_FARMING = 8
 
 
 class Suspicions(NamedTuple):
@@ -26,6 +28,8 @@ class Suspicions(NamedTuple):
     run: int | None = None
     # A new player, and how many games they have had: all of them losses to this opponent.
     feeding: tuple[Player, int] | None = None
+    # The winner, and how many of their latest games were all wins over this opponent.
+    farming: tuple[Player, int] | None = None
 
 
 def _claims(match: Match) -> dict[object, object]:
@@ -69,25 +73,39 @@ async def suspicions(tx: Session, ladder: Ladder, row: MatchRow, match: Match) -
             is_near = abs(match.at - other.at) <= _NEARBY and (is_same or is_rival)
             if other_row.number < row.number and (is_echo or is_near):
                 nearby = other_row.number, is_same
-    return Suspicions(nearby, run if run >= _LONG_RUN else None, await _feeding(tx, ladder, match))
+    feeding = await _feeding(tx, ladder, match)
+    farming = None if feeding else await _farming(tx, ladder, match)
+    return Suspicions(nearby, run if run >= _LONG_RUN else None, feeding, farming)
 
 
-def _loss(match: Match) -> tuple[tuple[Player, ...], tuple[Player, ...]] | None:
+def _loss(match: Match) -> tuple[Player, Player] | None:
     """The loser and the winner of a duel."""
     if len(match.players) != 2 or LOSS not in (results := outcomes(match.sides)):
         return None
-    return match.sides[results.index(LOSS)].players, match.sides[1 - results.index(LOSS)].players
+    loser = results.index(LOSS)
+    return match.players[loser], match.players[1 - loser]
+
+
+async def _latest(tx: Session, ladder: Ladder, player: Player) -> tuple[list[Match], bool]:
+    """Those of a player's latest games that count or may yet, and whether the player is new."""
+    found = await matches.latest(tx, ladder.id, ladder.imports, [player], NEW_GAMES + 1)
+    games = [
+        log.match_of(row, seats) for row, seats in found if row.status in ("pending", "disputed", "confirmed")
+    ]
+    return games, len(found) <= NEW_GAMES
 
 
 async def _feeding(tx: Session, ladder: Ladder, match: Match) -> tuple[Player, int] | None:
     if (loss := _loss(match)) is None:
         return None
-    (loser,) = loss[0]
-    found = await matches.latest(tx, ladder.id, ladder.imports, [loser], NEW_GAMES + 1)
-    games = [
-        log.match_of(row, seats) for row, seats in found if row.status in ("pending", "disputed", "confirmed")
-    ]
-    is_feeding = (
-        len(found) <= NEW_GAMES and len(games) >= _FEEDING and all(_loss(game) == loss for game in games)
-    )
-    return (loser, len(games)) if is_feeding else None
+    games, is_new = await _latest(tx, ladder, loss[0])
+    is_feeding = is_new and len(games) >= _FEEDING and all(_loss(game) == loss for game in games)
+    return (loss[0], len(games)) if is_feeding else None
+
+
+async def _farming(tx: Session, ladder: Ladder, match: Match) -> tuple[Player, int] | None:
+    if (loss := _loss(match)) is None:
+        return None
+    games = (await _latest(tx, ladder, loss[1]))[0][:_FARMING]
+    is_farming = len(games) == _FARMING and all(_loss(game) == loss for game in games)
+    return (loss[1], _FARMING) if is_farming else None

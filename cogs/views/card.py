@@ -1,12 +1,22 @@
 """The card of a match, from its report to what it did."""
 
+from collections import defaultdict
+
 import discord
 
 from bot.ladder.figures import Figures
 from bot.ladder.matches import DRAW, WIN, Player, outcomes
 from bot.services.cards import Card
 from cogs.kit import text
-from cogs.views.matches import headline, needs_listing, place_mark, player_name, side_line, side_result
+from cogs.views.matches import (
+    headline,
+    needs_listing,
+    place_mark,
+    player_name,
+    side_line,
+    side_result,
+    team_name,
+)
 
 _COLOURS = {"pending": text.AMBER, "disputed": text.RED, "confirmed": text.GREEN}
 _CORRECTED = {"add": "Added", "edit": "Corrected", "void": "Voided", "restore": "Restored"}
@@ -62,7 +72,14 @@ def _body(card: Card) -> list[str]:
         lines.append(f"👍 {text.listed(agreed)} {'agree' if agreed[1:] else 'agrees'}.")
     if row.status == "pending" and row.counts_at:
         lines.append(f"-# Unless it is disputed, it counts <t:{row.counts_at}:R>.")
-    by_opponent = row.status == "pending" and card.ladder.settings.confirmation == "opponent"
+    if card.match.event and card.ladder.settings.system != "elo":
+        lines.append(
+            f"-# {text.name(card.match.event)} counts like any other game, as this ladder doesn't use Elo. "
+            "`/ladder events` shows a manager how to change that."
+        )
+    if row.status == "disputed":
+        return ["⏳ Waiting for a moderator to rule on it, in `/match pending`.", *lines]
+    by_opponent = card.ladder.settings.confirmation == "opponent"
     other = "each other side" if len(card.match.sides) > 2 else "the other side"
     return [f"⏳ Waiting for {f'{other} or ' if by_opponent else ''}a moderator to confirm.", *lines]
 
@@ -94,13 +111,15 @@ def _outcome(card: Card) -> list[str]:
 
 def _changes(card: Card) -> list[str]:
     figures, match = Figures(card.ladder.settings), card.match
-    lines, reasons = [], []
+    lines = []
+    # The names of those whom it left where they were, by the reason.
+    unmoved: dict[str, list[str]] = defaultdict(list)
     is_listed = needs_listing(match, card.people)
     for side, outcome in sorted(
         zip(match.sides, outcomes(match.sides), strict=True), key=lambda each: each[0].place
     ):
         if is_listed and side.players[1:]:
-            lines.append(f"{place_mark(match, side)}{side_result(side)}")
+            lines.append(f"{place_mark(match, side)} **{team_name(side, card.people)}**{side_result(side)}")
         for player in side.players:
             effect = card.effects[player]
             who = (
@@ -114,15 +133,19 @@ def _changes(card: Card) -> list[str]:
             if effect.decay_won_back:
                 lines.append(f"⚡ Won back {figures.amount(effect.decay_won_back)} from decay")
             if effect.promoted_to:
-                lines.append(f"{text.BADGES[effect.promoted_to]} Promoted to **{effect.promoted_to}**")
+                lines.append(f"⬆️ Promoted to **{effect.promoted_to}**")
             if figures.steps(effect.before) == figures.steps(effect.after):
                 is_held = effect.before == effect.after and outcome != DRAW
-                reasons.append(
+                reason = (
                     card.ladder.rules.system().why_unmoved(won=outcome == WIN)
                     if is_held
                     else "it went as expected"
                 )
-    return lines + [f"-# ±0: {reason}." for reason in dict.fromkeys(reasons)]
+                unmoved[reason].append(_name(card, player))
+    return lines + [
+        f"-# ±0{f' for {text.listed(names)}' if len(unmoved) > 1 and not names[3:] else ''}: {reason}."
+        for reason, names in unmoved.items()
+    ]
 
 
 def cautions(card: Card) -> list[str]:
@@ -134,7 +157,7 @@ def cautions(card: Card) -> list[str]:
     ]
     if card.in_past_season:
         notes.append("🕓 It was played in a season that has ended.")
-    nearby, run, feeding = card.suspicions
+    nearby, run, feeding, farming = card.suspicions
     if nearby:
         result = "the same" if nearby[1] else "another"
         notes.append(
@@ -146,6 +169,12 @@ def cautions(card: Card) -> list[str]:
         notes.append(
             f"👀 {_name(card, feeding[0])} is new, and has lost all of their {feeding[1]} games to this opponent."
         )
+    if farming:
+        notes.append(
+            f"👀 {_name(card, farming[0])}'s last {farming[1]} games are all wins over this opponent."
+        )
+    if (run or farming) and not card.ladder.settings.repeat_limit:
+        notes.append("A manager can limit such games with `/ladder set repeat_limit`.")
     returned = [player for player in card.match.players if card.people[player].returned]
     return notes + [
         f"👀 {_name(card, player)} had an earlier record here, which was erased at their wish."
