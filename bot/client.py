@@ -59,7 +59,10 @@ class Topseed(discord.AutoShardedClient):
         self.site: Site | None = None
         self.scheduler = Scheduler(self.tick)
         self.tree = app_commands.CommandTree(
-            self, allowed_contexts=app_commands.AppCommandContext(guild=True)
+            self,
+            allowed_contexts=app_commands.AppCommandContext(guild=True),
+            # An app that is installed to an account gets commands from servers that the bot is not in.
+            allowed_installs=app_commands.AppInstallationType(guild=True),
         )
         # What is done after each answer in a server.
         self.follow_ups: list[Callable[[discord.Interaction[Topseed]], Awaitable[None]]] = [
@@ -103,9 +106,13 @@ class Topseed(discord.AutoShardedClient):
         # Here, so that a bot without them never loads the templates or the server.
         from bot.web.site import Site
 
-        self.site = Site(self.app, self.studio, self.health.checks)
+        self.site = Site(self.app, self.studio, self.health.checks, self._server_name)
         await self.site.start(host, port, url)
         return self.site
+
+    def _server_name(self, guild_id: int) -> str | None:
+        guild = self.get_guild(guild_id)
+        return guild.name if guild else None
 
     async def on_ready(self) -> None:
         log.info("Connected as %s, in %d servers", self.user, len(self.guilds))

@@ -9,6 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from bot.charts.alt_text import describe
 from bot.charts.wording import figure, full_date
+from bot.services.ladders import DEFAULT_NAME
 from bot.services.public import BoardPage, PlayerPage
 from bot.web import documents
 from bot.web.addresses import LONGEST_SEARCH, Links, View
@@ -16,6 +17,11 @@ from bot.web.replies import HTML, Reply, reply
 
 _FILES = {"style.css": "text/css; charset=utf-8", "icon.svg": "image/svg+xml"}
 _RETRY_SECONDS = 5
+
+
+def _title(server: str | None, ladder: str) -> str:
+    """A server's first ladder has a name that nobody chose, and that tells a visitor nothing."""
+    return " · ".join(filter(None, [server, None if ladder == DEFAULT_NAME else ladder])) or "Ladder"
 
 
 class Pages:
@@ -54,8 +60,10 @@ class Pages:
         html = self._templates.get_template("notice.html").render(title=title, words=words)
         return reply(html.encode(), HTML, status, headers)
 
-    def written(self, page: BoardPage | PlayerPage, view: View) -> Reply:
+    def written(self, page: BoardPage | PlayerPage, view: View, server: str | None) -> Reply:
+        """`server` is its name, unless Discord has yet to tell it."""
         document = documents.board(page) if isinstance(page, BoardPage) else documents.player(page)
+        document["ladder"] |= {"server": server, "title": _title(server, page.ladder.name)}
         if view.format == "json":
             body = json.dumps(document, ensure_ascii=False).encode()
             # Public and without cookies, so a club's own site may fetch it.

@@ -35,8 +35,14 @@ _AT_A_TURN = 16
 
 
 class Site:
-    def __init__(self, app: App, studio: Studio, health: Callable[[], Awaitable[dict[str, bool]]]) -> None:
-        self._app, self._studio, self._health = app, studio, health
+    def __init__(
+        self,
+        app: App,
+        studio: Studio,
+        health: Callable[[], Awaitable[dict[str, bool]]],
+        server_name: Callable[[int], str | None],
+    ) -> None:
+        self._app, self._studio, self._health, self._server_name = app, studio, health, server_name
         self.cache = Cache()
         # The whole site borrows one database reader at a time, and holds one place in the charts' queue.
         self._reading, self._drawing = asyncio.Lock(), asyncio.Lock()
@@ -119,7 +125,7 @@ class Site:
         except Refusal:
             return self._pages.missing
         if view.format != "png":
-            return self._pages.written(page, view)
+            return self._pages.written(page, view, self._server_name(page.ladder.guild_id))
         if page.chart is None:
             return self._pages.missing
         async with self._drawing:

@@ -157,3 +157,10 @@ async def test_every_key_of_the_json_is_documented(reader):
     player = await reader.json(f"~/players/{board['standings'][0]['id']}.json")
     docs = (Path(__file__).parents[2] / "docs" / "web.md").read_text("utf-8")
     assert keys([board, player]) <= set(re.findall(r"`(\w+)`", docs))
+
+
+async def test_the_heading_names_the_server_and_a_ladder_that_was_given_a_name(server, reader):
+    assert "<h1><bdi>Club</bdi></h1>" in (await reader.get()).text
+    await server.run(server.boss, "ladder create", name="Tekken")
+    await server.set("Tekken", public="on")
+    assert "<h1><bdi>Club · Tekken</bdi></h1>" in (await reader.get(f"/{server.guild.id}/tekken")).text
