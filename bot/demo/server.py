@@ -4,8 +4,10 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from datetime import time
+from itertools import groupby
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import cast
 
 import discord
 import simcord
@@ -15,10 +17,12 @@ from bot.demo import season
 from bot.demo.client import DemoClient
 from bot.files.results import Result, Results
 from bot.ladder.calendar import moment
+from bot.ladder.matches import Match
 from bot.ladder.rulebook import Rulebook
 from bot.ladder.settings import Settings
-from bot.services import importing, ladders
+from bot.services import decisions, importing, ladders, reports
 from bot.services.app import Actor, Progress
+from bot.services.reports import Duel, Report
 from bot.services.settings import create
 
 RULES = Rulebook(Settings(public=True))
@@ -35,7 +39,7 @@ This is the real bot in a simulated server. Nothing is kept.
 - **Viewing as**, at the top, makes you {player}, {rival} or the moderator.
 - As a player, type `/report`. As the moderator, press **Confirm**.
 - Type `/queue join` as each of the two players, and press **Ready** as each.
-- Try `/rank`, `/leaderboard` and `/help`. **On the web** opens the ladder's public page.
+- Try `/rank`, `/leaderboard`, `/season` and `/help`. **On the web** opens the ladder's public page.
 - **Next day**, or `/next-day`, brings decay and the daily post."""
 
 
@@ -76,11 +80,18 @@ class DemoServer:
 
     async def fill(self, progress: Progress | None = None) -> None:
         """Loads the history, and sets the channel up for a visitor on the day after it."""
-        manager = Actor(self.guild.id, self.moderator.id, "", is_manager=True, channels=(self.channel.id,))
-        self.ladder = await create(self.client.app, manager, ladders.DEFAULT_NAME, RULES.settings)
+        end = self._now
+        if self._is_generated:
+            self._now = self._history[0].match.at
+        self.ladder = await create(
+            self.client.app, self._actor(self.moderator), ladders.DEFAULT_NAME, RULES.settings
+        )
         # Any chart will do to start the worker, which then loads while the history does.
         warm_up = RankChart("", "", (self._today,), (RankLine("Topseed", (1,)),))
         warming = asyncio.create_task(self.client.studio.draw(warm_up))
+        if self._is_generated:
+            await self._play_past_seasons()
+        self._now = end
         await self._add(self._history, progress)
         await warming
         self._history = []
@@ -90,6 +101,31 @@ class DemoServer:
             await reporter.slash(self.channel, "report", opponent=opponent, result="win", score="3-2")
         player, rival = (discord.utils.escape_markdown(member.name) for member in self.members[:2])
         await self.client.guide(self.channel.id, _WELCOME.format(player=player, rival=rival))
+
+    def _actor(self, member: simcord.MemberActor) -> Actor:
+        is_manager = member is self.moderator
+        return Actor(
+            self.guild.id, member.id, member.name, is_manager=is_manager, channels=(self.channel.id,)
+        )
+
+    async def _play_past_seasons(self) -> None:
+        """Takes the finished seasons out of the history, and has the last one's winners announced."""
+        calendar = RULES.calendar
+        seasons = groupby(self._history, lambda result: calendar.season(calendar.day(result.match.at)))
+        *finished, self._history = (list(results) for _, results in seasons)
+        for *imported, last in finished:
+            self._now = last.match.at
+            await self._add(imported)
+            # A season of imported games alone has no winners.
+            await self._report(last.match)
+        await self._close_day()
+
+    async def _report(self, duel: Match) -> None:
+        won, lost = sorted(duel.sides, key=lambda side: side.place)
+        winner, loser = (cast(int, side.players[0]) for side in (won, lost))
+        told = Report(Duel(self._people[loser], "win", f"{won.score}-{lost.score}"))
+        reported = await reports.report(self.client.app, self._actor(self.members[winner]), None, told)
+        await decisions.confirm(self.client.app, self._actor(self.moderator), self.ladder.id, reported.number)
 
     async def _add(self, results: list[Result], progress: Progress | None = None) -> None:
         app = self.client.app

@@ -10,7 +10,7 @@ from bot import client
 from bot.cli.rating import read_file
 from bot.demo import season
 from bot.demo.server import RULES, simulated
-from bot.services import boards, checking, ladders
+from bot.services import boards, checking, ladders, profiles
 from tests.server import RecordingStudio, labels, words
 
 
@@ -38,7 +38,7 @@ async def standings(demo):
 async def test_a_visitor_wins_decay_back_and_sees_it_grow_overnight(visit):
     async with visit() as demo:
         channel, (player, rival, moderator) = demo.channel, demo.viewers
-        post, waiting, welcome = channel.history()
+        *_, post, waiting, welcome = channel.history()
         assert "Mon 18 May 2026" in words(post)
         assert labels(waiting) == ["Confirm", "Dispute", "Cancel"]
         before = await standings(demo)
@@ -60,6 +60,18 @@ async def test_a_visitor_wins_decay_back_and_sees_it_grow_overnight(visit):
 
         await rival.slash(channel, "next-day")
         assert "Wed 20 May 2026" in words(channel.history()[-2])
+
+
+async def test_past_seasons_have_winners_and_finishes(visit):
+    async with visit() as demo:
+        player = demo.viewers[0]
+        ladder = await ladders.find(demo.client.app, demo.guild.id, None)
+        march = await boards.board(demo.client.app, None, ladder.id, None, date(2026, 3, 31).toordinal())
+        ranks = {row.name: row.rank for row in march.ranking.rows[:]}
+        overview = words(await player.slash(demo.channel, "season"))
+        assert f"Season Jan–Mar 2026 · 🏆 {min(ranks, key=ranks.get)}" in overview
+        profile = await profiles.profile(demo.client.app, None, ladder.id, player.name, None)
+        assert ranks[player.name] in [finish.rank for finish in profile.finishes]
 
 
 @pytest.mark.parametrize("year", [1872, 2026])
