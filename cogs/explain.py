@@ -57,7 +57,8 @@ def _screen(explained: Explanation, page: int) -> Screen:
             name=text.name(card.people[player].name), value=_working(explained, player), inline=False
         )
     period = text.scope(ladder.calendar, ladder.settings.main_scope, ladder.calendar.day(match.at))
-    embed.set_footer(text=f"Match #{card.row.number} · {period} · {ladder.name}")
+    footer = [f"Match #{card.row.number}", match.event and text.short(match.event), period, ladder.name]
+    embed.set_footer(text=" · ".join(filter(None, footer)))
     return Screen(
         embed,
         buttons=pager(
@@ -83,7 +84,7 @@ def _working(explained: Explanation, player: Player) -> str:
         _chance(match, odds, match.side_of(player)) for odds in (explained.odds, explained.main_odds)
     )
     odds = (
-        f"Had a {text.percent(chance)} chance"
+        f"Chance of winning: {text.percent(chance)}"
         if len(match.sides) == 2
         else f"Expected to beat {text.percent(chance)} of the field"
     )

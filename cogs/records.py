@@ -61,9 +61,9 @@ def _page(found: History) -> Screen:
         place = f" · {text.ordinal(match.sides[side].place)}" if len(match.sides) > 2 else ""
         letter = _LETTERS[outcomes(match.sides)[side]] if match.sides[1:] else "="
         lines.append(f"`{letter} {figures.change(before, after)}` {headline(match, found.people)}")
-        lines.append(
-            f"-# #{number} · {text.day(ladder.calendar.day(match.at))}{place} · then {figures.rating(after)}"
-        )
+        event = f" · {text.name(match.event)}" if match.event else ""
+        day = text.day(ladder.calendar.day(match.at))
+        lines.append(f"-# #{number} · {day}{event}{place} · rating {figures.rating(after)}")
     embed = discord.Embed(
         title=f"Games of {text.name(player.name)}", description="\n".join(lines), colour=text.BLUE
     )

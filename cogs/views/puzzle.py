@@ -25,6 +25,11 @@ def _round_name(number: int) -> str:
     return f"Round {number} of {rules.ROUNDS}"
 
 
+def _is_anagram(played: Round) -> bool:
+    """Such a prompt is bare letters, which ask no question."""
+    return played.prompt.isalpha() and sorted(played.prompt.casefold()) == sorted(played.answer.casefold())
+
+
 def _recap(played: Round, names: list[str]) -> str:
     prompt, answer = (text.plain(text.short(part, 100)) for part in (played.prompt, played.answer))
     return f"{prompt} → **{answer}** · {'nobody' if played.scorer is None else names[played.scorer]}"
@@ -51,8 +56,9 @@ def game_embed(game: Game) -> discord.Embed:
             [
                 f"{_round_name(len(rounds))} · ends <t:{row.deadline}:R>",
                 f"## {text.plain(now.prompt)}",
+                *["Unscramble the letters."] * _is_anagram(now),
                 *(f"❌ {names[seat]} is out of this round." for seat in now.spent),
-                f"-# {_grade(now.grade).capitalize()} · cap {now.cap}",
+                f"-# {_grade(now.grade).capitalize()} · drawn from grades up to {now.cap}",
             ]
         )
         if rounds[:-1]:
@@ -80,8 +86,8 @@ def stats_embed(stats: Stats) -> discord.Embed:
     cap = stats.cap
     if cap.below is None:
         why = (
-            f"You have {text.count(cap.games, 'game')} here. Until you have {rules.SETTLED_GAMES}, you count as "
-            f"the {'highest' if cap.grade == rules.HARDEST else 'lowest'} possible."
+            f"You have {text.count(cap.games, 'game')} here. Until you have {rules.SETTLED_GAMES}, you get "
+            f"{'every grade' if cap.grade == rules.HARDEST else 'only the easiest'}."
         )
     else:
         why = (
@@ -90,7 +96,8 @@ def stats_embed(stats: Stats) -> discord.Embed:
         )
     embed = discord.Embed(
         title=f"The pool of {text.plain(stats.ladder.name)}",
-        description=f"**Your cap is {cap.grade}.** {why}\n-# A game draws from grade 1 to the higher player's cap.",
+        description=f"**You get grades up to {cap.grade}.** {why}\n"
+        "-# In a game, the higher of the two players' limits holds.",
         colour=text.BLUE,
     )
     for name, counts in (("to play", stats.to_play), ("to draw", stats.to_draw)):
@@ -109,4 +116,6 @@ def drawn_embed(drawn: Drawn) -> discord.Embed:
         f"## {text.plain(drawn.puzzle.prompt)}",
         colour=text.BLUE,
     )
-    return embed.set_footer(text=f"{drawn.ladder.name} · {_grade(drawn.puzzle.grade)} · cap {drawn.cap}")
+    return embed.set_footer(
+        text=f"{drawn.ladder.name} · {_grade(drawn.puzzle.grade)} · drawn from grades up to {drawn.cap}"
+    )

@@ -49,7 +49,7 @@ async def test_a_duel_is_rated_on_the_puzzle_ladder_alone_and_leaks_no_answer(se
     assert not labels(game)
     assert (await server.standings(ladder="puzzles"))["Alice"].form[:3] == (1, 0, 0)
     assert (await server.standings())["Alice"].form[:3] == (0, 0, 1)
-    assert "Your cap is 1. You have 1 game" in words(await server.run(server.alice, "puzzle stats"))
+    assert "You get grades up to 1. You have 1 game" in words(await server.run(server.alice, "puzzle stats"))
 
 
 async def test_simultaneous_presses_begin_one_game_and_score_one_point(server):
@@ -114,7 +114,7 @@ async def test_a_timer_ends_the_round_between_ticks(server):
 async def test_a_game_that_stays_level_is_a_draw(server):
     game = await begin(server)
     for cap in (1, 1, 1, 1, *range(10, 0, -1)):
-        assert f"cap {cap}\n" in words(game)
+        assert f"grades up to {cap}\n" in words(game)
         await server.together((server.alice, game, "Pass"), (server.bob, game, "Pass"))
     assert (await server.standings(ladder="puzzles"))["Bob"].form[:3] == (0, 1, 0)
 
@@ -178,3 +178,7 @@ async def test_the_puzzle_ladder_takes_no_reports_and_is_never_the_default(serve
     assert "· main ·" in words(await server.play(server.alice, server.bob))
     elsewhere = server.guild.create_text_channel("other")
     assert "Alice" in words(await server.run(server.alice, "leaderboard", elsewhere))
+
+
+async def test_bare_letters_come_with_what_to_do(server):
+    assert "Unscramble the letters." in words(await server.run(server.alice, "puzzle play"))

@@ -102,7 +102,7 @@ async def test_explain_gives_the_odds_beforehand_and_defaults_to_ones_latest(ser
     await server.play(server.alice, server.bob, times=2)
     await server.report(server.alice, server.carol)
     shown = words(await server.run(server.bob, "explain"))
-    assert "Alice: *Had a 55% chance*\n`+15` the result against the odds, in a game worth 32" in shown
+    assert "Alice: *Chance of winning: 55%*\n`+15` the result against the odds, in a game worth 32" in shown
     assert "is pending" in await server.refused(server.bob, "explain", match=3)
     assert "no match #9" in await server.refused(server.bob, "explain", match=9)
     offered = await server.bob.autocomplete(server.channel, "explain", "match", "")
