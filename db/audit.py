@@ -51,12 +51,7 @@ async def last_merge(tx: Session, ladder_id: int, source_id: int) -> AuditRow:
 
 
 async def ladders_with_unsent(tx: Session) -> list[int]:
-    return [
-        ladder_id
-        for (ladder_id,) in await tx.rows(
-            "SELECT DISTINCT ladder_id FROM audit INDEXED BY audit_unsent WHERE unsent"
-        )
-    ]
+    return await tx.column("SELECT DISTINCT ladder_id FROM audit INDEXED BY audit_unsent WHERE unsent")
 
 
 async def take_unsent(tx: Session, ladder_id: int, limit: int) -> list[AuditRow]:

@@ -64,12 +64,11 @@ async def set_message(tx: Session, challenge_id: int, channel_id: int, message_i
 
 
 async def ladders_due(tx: Session, now: int) -> list[int]:
-    rows = await tx.rows(
+    return await tx.column(
         "SELECT DISTINCT ladder_id FROM challenges INDEXED BY challenges_due"
         " WHERE state = 'open' AND expires_at <= ? AND (SELECT guild_id FROM ladders WHERE id = ladder_id)",
         (now,),
     )
-    return [ladder_id for (ladder_id,) in rows]
 
 
 async def due(tx: Session, ladder_id: int, now: int) -> list[ChallengeRow]:

@@ -66,6 +66,10 @@ class Session:
                     raise
         return await self._in_the_thread().execute_fetchall(sql, parameters)  # type: ignore[return-value]
 
+    async def column(self, sql: str, parameters: Parameters = ()) -> list[Any]:
+        """The first column of every row."""
+        return [row[0] for row in await self.rows(sql, parameters)]
+
     async def value(self, sql: str, parameters: Parameters = ()) -> Any:  # noqa: ANN401
         """The first column of the first row, or None."""
         rows = await self.rows(sql, parameters)

@@ -11,12 +11,11 @@ async def secret(tx: Session) -> bytes:
 
 
 async def ladders_of(tx: Session, discord_id: int, guild_id: int | None) -> list[int]:
-    rows = await tx.rows(
+    return await tx.column(
         "SELECT id FROM ladders WHERE guild_id = coalesce(?2, guild_id)"
         " AND EXISTS (SELECT 1 FROM players WHERE ladder_id = ladders.id AND discord_id = ?1)",
         (discord_id, guild_id),
     )
-    return [ladder_id for (ladder_id,) in rows]
 
 
 async def erase_player(tx: Session, ladder_id: int, player_id: int, name: str, key: str) -> None:
@@ -84,14 +83,14 @@ async def note_servers(tx: Session, present: Collection[int], now: int) -> None:
 
 async def detach_servers(tx: Session, left_before: int) -> None:
     """Their ladders belong to no server from here on, and are deleted bit by bit."""
-    for (guild_id,) in await tx.rows(
+    for guild_id in await tx.column(
         "DELETE FROM servers WHERE left_at <= ? RETURNING guild_id", (left_before,)
     ):
         await tx.run("UPDATE ladders SET guild_id = NULL WHERE guild_id = ?", (guild_id,))
 
 
 async def detached(tx: Session) -> list[int]:
-    return [ladder_id for (ladder_id,) in await tx.rows("SELECT id FROM ladders WHERE guild_id IS NULL")]
+    return await tx.column("SELECT id FROM ladders WHERE guild_id IS NULL")
 
 
 async def clear_some(tx: Session, ladder_id: int, limit: int, /) -> bool:

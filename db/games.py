@@ -83,11 +83,11 @@ async def live_of(tx: Session, ladder_id: int, player: object) -> list[GameRow]:
 
 
 async def in_at_least(tx: Session, ladder_id: int, games: int) -> set[int]:
-    rows = await tx.rows(
+    found = await tx.column(
         f"SELECT {_PLAYER} FROM {_LIVE_SEATS} GROUP BY 1 HAVING count(DISTINCT game_id) >= ?",
         (ladder_id, games),
     )
-    return {player for (player,) in rows}
+    return set(found)
 
 
 async def seats(tx: Session, game_id: int, *, as_seated: bool = False) -> list[Seat]:
@@ -124,13 +124,12 @@ async def set_message(tx: Session, game_id: int, channel_id: int, message_id: in
 
 
 async def ladders_due(tx: Session, now: int, guild_id: int | None) -> list[int]:
-    rows = await tx.rows(
+    return await tx.column(
         "SELECT DISTINCT ladder_id FROM (SELECT ladder_id FROM games WHERE due_at <= ?1"
         " UNION ALL SELECT ladder_id FROM games WHERE stale)"
         " WHERE (SELECT guild_id = coalesce(?2, guild_id) FROM ladders WHERE id = ladder_id)",
         (now, guild_id),
     )
-    return [ladder_id for (ladder_id,) in rows]
 
 
 async def due(tx: Session, ladder_id: int, now: int) -> list[GameRow]:

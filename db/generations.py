@@ -41,11 +41,10 @@ async def abandon(tx: Session, generation: int) -> None:
 
 
 async def unwanted(tx: Session, crashed_before: int) -> list[int]:
-    rows = await tx.rows(
+    return await tx.column(
         "SELECT id FROM generations WHERE state = 'dead' OR state = 'building' AND started_at < ?",
         (crashed_before,),
     )
-    return [generation for (generation,) in rows]
 
 
 async def clear_some(tx: Session, generation: int, limit: int, /) -> bool:

@@ -44,12 +44,11 @@ async def first_at(tx: Session, generation: int, since: int) -> int | None:
 
 
 async def played_days(tx: Session, generation: int, since: int, until: Position) -> list[int]:
-    rows = await tx.rows(
+    return await tx.column(
         f"SELECT played_day FROM marks INDEXED BY marks_by_day WHERE {_BETWEEN} AND played_day IS NOT NULL"
         " ORDER BY at",
         (generation, since, 0, *until),
     )
-    return [day for (day,) in rows]
 
 
 async def careers_before(
@@ -125,7 +124,7 @@ async def next_at(tx: Session, generation: int, player_id: object, after: int) -
 async def players_from(tx: Session, generation: int, since: Position, limit: int = -1) -> list[Hashable]:
     """The player of each row from a position on."""
     sql = "SELECT player_id FROM history WHERE generation = ? AND (at, number) >= (?, ?) LIMIT ?"
-    return [player for (player,) in await tx.rows(sql, (generation, *since, limit))]
+    return await tx.column(sql, (generation, *since, limit))
 
 
 async def rewind(tx: Session, generation: int, since: Position) -> None:

@@ -65,7 +65,7 @@ def _span(ladder_id: int, row: ImportRow) -> tuple[int, int, int]:
 
 async def origins(tx: Session, ladder_id: int, row: ImportRow) -> list[int]:
     sql = f"SELECT origin FROM matches WHERE {_ITS_NUMBERS} ORDER BY number"
-    return [origin for (origin,) in await tx.rows(sql, _span(ladder_id, row))]
+    return await tx.column(sql, _span(ladder_id, row))
 
 
 async def earliest(tx: Session, ladder_id: int, row: ImportRow) -> int | None:
@@ -81,7 +81,7 @@ async def corrected(tx: Session, ladder_id: int, row: ImportRow) -> int:
 
 
 async def erased_tokens(tx: Session, ladder_id: int) -> set[bytes]:
-    return {token for (token,) in await tx.rows("SELECT token FROM erased WHERE ladder_id = ?", (ladder_id,))}
+    return set(await tx.column("SELECT token FROM erased WHERE ladder_id = ?", (ladder_id,)))
 
 
 async def note_players(tx: Session, ladder_id: int, import_id: int, ids: Iterable[int]) -> None:
@@ -142,11 +142,10 @@ async def move(tx: Session, import_id: int, old: str, new: str) -> bool:
 
 
 async def unwanted(tx: Session, crashed_before: int) -> list[int]:
-    rows = await tx.rows(
+    return await tx.column(
         "SELECT id FROM imports WHERE state = 'dead' OR state = 'staged' AND created_at < ?",
         (crashed_before,),
     )
-    return [import_id for (import_id,) in rows]
 
 
 async def clear_some(tx: Session, import_id: int, limit: int, /) -> bool:

@@ -30,10 +30,7 @@ async def of_guild(tx: Session, guild_id: int) -> list[LadderRow]:
 
 
 async def all_ids(tx: Session) -> list[int]:
-    return [
-        ladder_id
-        for (ladder_id,) in await tx.rows("SELECT id FROM ladders WHERE guild_id IS NOT NULL ORDER BY id")
-    ]
+    return await tx.column("SELECT id FROM ladders WHERE guild_id IS NOT NULL ORDER BY id")
 
 
 async def create(tx: Session, guild_id: int, name: str, key: str, settings: str, now: int, due: int) -> int:

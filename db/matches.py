@@ -137,7 +137,7 @@ async def latest(
         parameters = {"ladder": ladder_id, "imports": json.dumps(list(imports)), "limit": limit}
         return await select(tx, ladder_id, source, parameters)
     sql = "SELECT number FROM seats WHERE player_id = ? ORDER BY number DESC LIMIT ?"
-    numbers = {number for player in players for (number,) in await tx.rows(sql, (player, limit))}
+    numbers = {number for player in players for number in await tx.column(sql, (player, limit))}
     found = await by_numbers(tx, ladder_id, imports, sorted(numbers)[-limit:])
     return sorted(found, key=lambda each: -each[0].number)
 

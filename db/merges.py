@@ -6,9 +6,7 @@ from db.connection import Session
 
 
 async def numbers_of(tx: Session, player_id: int) -> set[int]:
-    return {
-        number for (number,) in await tx.rows("SELECT number FROM seats WHERE player_id = ?", (player_id,))
-    }
+    return set(await tx.column("SELECT number FROM seats WHERE player_id = ?", (player_id,)))
 
 
 async def move_games(tx: Session, ladder_id: int, numbers: list[int], source: int, target: int) -> None:
@@ -21,10 +19,9 @@ async def move_games(tx: Session, ladder_id: int, numbers: list[int], source: in
 
 
 async def aliases(tx: Session, ladder_id: int, player_id: int) -> list[int]:
-    rows = await tx.rows(
+    return await tx.column(
         "SELECT id FROM players WHERE ladder_id = ? AND merged_into = ?", (ladder_id, player_id)
     )
-    return [alias for (alias,) in rows]
 
 
 async def point(tx: Session, players: list[int], target: int | None) -> None:

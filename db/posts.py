@@ -14,11 +14,10 @@ class PostRow(NamedTuple):
 
 async def due(tx: Session, now: int, horizon: int) -> list[int]:
     """Ladders whose post is due, or is so far off that the clock must have been wrong."""
-    rows = await tx.rows(
+    return await tx.column(
         "SELECT id FROM ladders WHERE (post_due_at <= ? OR post_due_at > ?) AND guild_id IS NOT NULL",
         (now, horizon),
     )
-    return [ladder_id for (ladder_id,) in rows]
 
 
 async def set_due(tx: Session, ladder_id: int, at: int) -> None:

@@ -32,8 +32,8 @@ async def get(tx: Session, proposal_id: int) -> ProposalRow | None:
     return ProposalRow(*rows[0]) if rows else None
 
 
-async def remove(tx: Session, proposal_id: int) -> bool:
-    return bool(await tx.run("DELETE FROM proposals WHERE id = ?", (proposal_id,)))
+async def remove(tx: Session, proposal_id: int) -> None:
+    await tx.run("DELETE FROM proposals WHERE id = ?", (proposal_id,))
 
 
 async def expire(tx: Session, before: int) -> None:

@@ -54,12 +54,11 @@ async def remove_players(tx: Session, ladder_id: int, ids: Iterable[object]) -> 
 
 async def lapsed(tx: Session, ladder_id: int, now: int) -> list[int]:
     """Those who are merged, erased or suspended, or whose time ran out outside a Ready check."""
-    rows = await tx.rows(
+    return await tx.column(
         "SELECT player_id FROM queue_entries e JOIN players p ON p.id = player_id WHERE e.ladder_id = ?1 AND"
         " (merged_into IS NOT NULL OR is_erased OR suspended_until > ?2 OR check_id IS NULL AND expires_at <= ?2)",
         (ladder_id, now),
     )
-    return [player for (player,) in rows]
 
 
 async def arrivals(tx: Session, ladder_id: int, since: int) -> int:
@@ -81,12 +80,11 @@ async def latest_seats(tx: Session, ladder_id: int, since: int, limit: int) -> l
 
 
 async def due(tx: Session, now: int) -> list[int]:
-    rows = await tx.rows(
+    return await tx.column(
         "SELECT id FROM queues q CROSS JOIN ladders l ON l.id = ladder_id"
         " WHERE (due_at <= ? OR q.version != l.version) AND guild_id IS NOT NULL",
         (now,),
     )
-    return [ladder_id for (ladder_id,) in rows]
 
 
 async def set_due(tx: Session, ladder_id: int, version: int, at: int | None) -> None:

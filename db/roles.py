@@ -120,14 +120,13 @@ async def misjudging(
     tx: Session, guild_id: int, member_id: int, has: Iterable[int], given_before: int
 ) -> list[int]:
     """Ladders that take this member to have left, or to hold a role that they lack."""
-    rows = await tx.rows(
+    return await tx.column(
         f"{_SYNCS} WHERE guild_id = ?1 AND (EXISTS (SELECT 1 FROM players p JOIN absentees ON player_id = p.id"
         " WHERE p.ladder_id = l.id AND discord_id = ?2)"
         " OR EXISTS (SELECT 1 FROM role_grants WHERE ladder_id = l.id AND member_id = ?2 AND given_at < ?4"
         " AND role_id NOT IN (SELECT value FROM json_each(?3))))",
         (guild_id, member_id, json.dumps(list(has)), given_before),
     )
-    return [ladder_id for (ladder_id,) in rows]
 
 
 async def mark_present(tx: Session, ladder_id: int, member_id: int, has: Iterable[int]) -> None:
@@ -164,17 +163,15 @@ async def asked(tx: Session, ladder_id: int) -> int:
 
 async def due(tx: Session, now: int) -> list[int]:
     """Whoever has waited longest comes first. A turn in the future means that the clock went back."""
-    rows = await tx.rows(
+    return await tx.column(
         f"{_SYNCS} WHERE guild_id IS NOT NULL AND (due_at <= ?1 OR served_at > ?1 OR {_MOVED})"
         " ORDER BY served_at > ?1 DESC, served_at",
         (now,),
     )
-    return [ladder_id for (ladder_id,) in rows]
 
 
 async def moved(tx: Session, guild_id: int) -> list[int]:
-    rows = await tx.rows(f"{_SYNCS} WHERE guild_id = ? AND ({_MOVED})", (guild_id,))
-    return [ladder_id for (ladder_id,) in rows]
+    return await tx.column(f"{_SYNCS} WHERE guild_id = ? AND ({_MOVED})", (guild_id,))
 
 
 async def mark_served(tx: Session, ladder_id: int, seen: tuple[int, int, int], now: int, due_at: int) -> None:

@@ -11,8 +11,6 @@ from db.backups import DEFAULT_FOLDER, Backups
 from db.inspection import APPLICATION_ID, UnusableDatabase, explained, side_file, verify, version_of
 from db.lock import locked
 
-__all__ = ["UnusableDatabase", "claimed", "migrate", "migrations"]
-
 
 def migrations() -> list[str]:
     scripts = sorted((files("db") / "migrations").iterdir(), key=lambda script: script.name)

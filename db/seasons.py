@@ -139,8 +139,7 @@ async def set_state(tx: Session, ladder_id: int, of: FinalRow, state: str, tried
 
 
 async def due(tx: Session, now: int) -> list[int]:
-    rows = await tx.rows("SELECT id FROM ladders WHERE finals_due_at <= ? AND guild_id IS NOT NULL", (now,))
-    return [ladder_id for (ladder_id,) in rows]
+    return await tx.column("SELECT id FROM ladders WHERE finals_due_at <= ? AND guild_id IS NOT NULL", (now,))
 
 
 async def set_due(tx: Session, ladder_id: int, at: int) -> None:

@@ -17,23 +17,22 @@ async def count(tx: Session, ladder_id: int, reporter_id: int | None = None) -> 
 
 async def ladders_overdue(tx: Session, now: int) -> list[int]:
     """Ladders with a report that is due its reminder, or its confirmation by time."""
-    rows = await tx.rows(
+    return await tx.column(
         f"SELECT DISTINCT ladder_id FROM {_WAITING} AND (SELECT status = 'pending' AND counts_at <= ?1"
         " OR NOT reminded AND reported_at + 3600 * json_extract(settings, '$.reminder_hours') <= ?1"
         " FROM ladders WHERE id = ladder_id AND guild_id AND json_extract(settings, '$.closed') IS NOT 1)",
         (now,),
     )
-    return [ladder_id for (ladder_id,) in rows]
 
 
 async def take_unreminded(tx: Session, ladder_id: int, reported_by: int, limit: int) -> list[int]:
-    rows = await tx.rows(
+    numbers = await tx.column(
         "UPDATE matches SET reminded = 1 WHERE ladder_id = ?1 AND number IN"
         f" (SELECT number FROM {_WAITING} AND ladder_id = ?1 AND NOT reminded AND reported_at <= ?2 LIMIT ?3)"
         " RETURNING number",
         (ladder_id, reported_by, limit),
     )
-    return sorted(number for (number,) in rows)
+    return sorted(numbers)
 
 
 async def remind_again(tx: Session, ladder_id: int, number: int) -> None:

@@ -1,9 +1,11 @@
 """Cells with a small vocabulary: places, yes and no, and modes."""
 
 import re
+from typing import get_args
 
 from bot.files.problems import BadValue
 from bot.files.texts import folded
+from bot.ladder.settings import Mode
 
 _PLACE = re.compile(r"(?:[#=pt]-? ?)?(\d{1,6})(?:[.,]0{0,2}| ?(?:st|nd|rd|th|er|e|o|°))?(?:=| place)?")
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
@@ -13,7 +15,7 @@ _NOTHING = {"-", "–", "—", "n/a", "na", "null", "none", "\\n"}
 WINS = {"w", "win", "won", "winner", "victory"}
 LOSSES = {"l", "loss", "lose", "lost", "loser", "defeat"}
 DRAWS = {"d", "draw", "drawn", "drew", "tie", "tied", "remis", "="}
-_MODES = ("first_to", "last_alive", "free_for_all")
+_MODES = get_args(Mode)
 
 
 def is_nothing(raw: str) -> bool:

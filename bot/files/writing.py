@@ -11,8 +11,6 @@ from bot.files.texts import cell
 from bot.ladder.calendar import Calendar, moment
 from bot.ladder.matches import Match, Player
 
-__all__ = ["cell", "write_results"]
-
 _HEADER = (
     "match_id,played_at,player,team,place,score,discord_id,kills,deaths,forfeit,"
     "abandoned,event,event_value,mode,target\n"

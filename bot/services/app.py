@@ -12,7 +12,7 @@ from cachetools import LRUCache
 
 from bot.ladder.refusal import Refusal
 from db.connection import Database
-from db.schema import UnusableDatabase
+from db.inspection import UnusableDatabase
 
 Clock = Callable[[], float]
 # Told how many more entries are done.

@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.files.results import Person
-from bot.files.texts import read_text
-from bot.files.writing import cell, write_results
+from bot.files.texts import cell, read_text
+from bot.files.writing import write_results
 from bot.ladder.calendar import Calendar
 from bot.ladder.matches import MAX_SCORE, Match, Side
 from tests.files.samples import read
