@@ -144,10 +144,11 @@ async def _reply(interaction: Interaction, screen: Screen) -> int:
 
 async def _fill_in(interaction: Interaction, screen: Screen, deferred_privately: bool) -> int:
     pressed = interaction.message
-    if screen.replaces if pressed else screen.private == deferred_privately:
+    # Filling in a deferred reply is an edit, and an edit notifies nobody.
+    if screen.replaces if pressed else screen.private == deferred_privately and not screen.pings:
         return (await interaction.edit_original_response(**screen.for_editing())).id
     if not pressed:
-        # Deferring fixed who sees the reply, and a follow-up would only fill it in.
+        # Or the follow-up would only fill in the deferred reply, and be as private as that.
         await interaction.edit_original_response(content="…")
     message = await interaction.followup.send(**screen.for_sending(), ephemeral=screen.private, wait=True)
     if not pressed:

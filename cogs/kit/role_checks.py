@@ -15,6 +15,7 @@ _ALSO_POWERS = discord.Permissions(
     view_audit_log=True,
     manage_nicknames=True,
     manage_events=True,
+    pin_messages=True,
     mute_members=True,
     deafen_members=True,
     move_members=True,
