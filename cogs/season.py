@@ -13,8 +13,9 @@ from bot.services.season_overview import Overview, Review
 from bot.services.seasons import Period
 from cogs import leaderboard
 from cogs.kit.answering import Interaction, actor_of, answered
-from cogs.kit.buttons import GO, PLAIN, action, is_own_message, pager
+from cogs.kit.buttons import PLAIN, action, is_own_message, pager
 from cogs.kit.options import Short, choices, context, with_ladder
+from cogs.kit.proposals import preview_screen
 from cogs.kit.screens import Screen, with_chart
 from cogs.views.season import change_embed, overview_embed, report_embed
 
@@ -57,9 +58,7 @@ async def season_command(
     if any(wish[1:]):
         change = await season_changes.request(app, actor, found.id, wish)
         assert change.proposal
-        return Screen(
-            change_embed(change), buttons=[apply.button("Apply", GO, found.id, change.proposal)], private=True
-        )
+        return preview_screen(change_embed(change), found, change.proposal, apply)
     if season and not (chosen := await season_overview.find(app, found, season)).is_running:
         review = await season_overview.review(app, actor, found.id, chosen.scope, chosen.span.last)
         return await report_screen(interaction.client, review)

@@ -8,17 +8,24 @@ from discord import app_commands
 
 from bot.ladder.presets import PRESETS
 from bot.ladder.refusal import Refusal
-from bot.ladder.settings import FIELDS
+from bot.ladder.settings import FIELDS, TOPICS
 from bot.services import ladders, setting_values, settings
+from bot.services.app import Actor
+from bot.services.ladders import Ladder
 from bot.services.settings import SettingChange
 from cogs.kit import groups, text
 from cogs.kit.answering import Interaction, actor_of, answered
-from cogs.kit.buttons import GO, action
+from cogs.kit.buttons import PLAIN, action, tabs
 from cogs.kit.options import MAX_CHOICES, Short, choices, context, with_ladder
 from cogs.kit.posting import Postable, missing_permissions
+from cogs.kit.proposals import preview_screen
 from cogs.kit.screens import Screen, note
 from cogs.views.preview import add_moves
-from cogs.views.settings import setting_value
+from cogs.views.settings import setting_value, topic_embed
+
+
+async def _zones(_: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+    return choices(setting_values.suggestions("timezone"), typed)
 
 
 @groups.ladder.command()
@@ -27,24 +34,36 @@ from cogs.views.settings import setting_value
         app_commands.Choice(name=f"{each.title}: {each.about}", value=key) for key, each in PRESETS.items()
     ]
 )
+@app_commands.autocomplete(timezone=_zones)
 @answered()
-async def create(interaction: Interaction, name: Short, preset: str = "pulse") -> Screen:
-    """Start another ladder
+async def create(
+    interaction: Interaction, name: Short, preset: str = "pulse", timezone: Short | None = None
+) -> Screen:
+    """Start a ladder from a preset
 
     Args:
         name: What players will call it, like chess or 2v2
-        preset: How it works, if not like Pulse. Every setting can be changed later
+        preset: What kind of ladder. Every setting can be changed later
+        timezone: Where its days begin and end, if not UTC. Type a city
     """
-    ladder = await settings.create(
-        interaction.client.app, actor_of(interaction), name, PRESETS[preset].settings
-    )
-    if ladder.settings.channel:
-        how = "Commands in this channel now mean this ladder."
-    else:
-        how = "This channel has a ladder already, so pick the new one with the `ladder` option."
-    description = f"{how} Its leaderboard will be posted here each day.\nEnter the first game with `/report`."
+    chosen = PRESETS[preset].settings
+    if timezone:
+        chosen = setting_values.with_value(chosen, "timezone", timezone)
+    ladder = await settings.create(interaction.client.app, actor_of(interaction), name, chosen)
+    lines = [
+        "Commands in this channel now mean this ladder."
+        if ladder.settings.channel
+        else "This channel has a ladder already, so pick the new one with the `ladder` option.",
+        f"Its leaderboard is posted here after midnight, {text.plain(chosen.timezone)} time.",
+        "",
+        "`/report` enters the first game",
+        "`/ladder import` brings in past results",
+        "`/help` has the rules",
+    ]
     return Screen(
-        discord.Embed(title=f"Created {text.plain(ladder.name)}", description=description, colour=text.GREEN)
+        discord.Embed(
+            title=f"Created {text.plain(ladder.name)}", description="\n".join(lines), colour=text.GREEN
+        )
     )
 
 
@@ -54,16 +73,19 @@ async def create(interaction: Interaction, name: Short, preset: str = "pulse") -
 async def show_settings(interaction: Interaction, ladder: Short | None = None) -> Screen:
     """Show a ladder's settings"""
     actor, found = await context(interaction, ladder)
+    return _topic_screen(actor, found, 0)
+
+
+@action("settings")
+async def turn(interaction: Interaction, ladder_id: int, page: int) -> Screen:
+    actor = actor_of(interaction)
+    return _topic_screen(actor, await ladders.get(interaction.client.app, actor, ladder_id), page)
+
+
+def _topic_screen(actor: Actor, ladder: Ladder, page: int) -> Screen:
     ladders.require_manager(actor)
-    lines = [
-        f"`{name}` **{setting_value(name, getattr(found.settings, name))}**\n-# {setting.metadata['about']}"
-        for name, setting in FIELDS.items()
-        if setting.metadata.get("system") in (None, found.settings.system)
-    ]
-    embed = discord.Embed(
-        title=f"Settings of {text.plain(found.name)}", description="\n".join(lines), colour=text.BLUE
-    )
-    return Screen(embed.set_footer(text="Change one with /ladder set"), private=True)
+    buttons = tabs(lambda label, to: turn.button(label, PLAIN, ladder.id, to), TOPICS, page)
+    return Screen(topic_embed(ladder, [*TOPICS][page]), buttons=buttons, private=True, replaces=True)
 
 
 async def _setting_names(_: Interaction, typed: str) -> list[app_commands.Choice[str]]:
@@ -140,12 +162,12 @@ def _changed(change: SettingChange) -> Screen:
             f"`{name}` on {ladder} is {'already' if before == after else 'now'} **{after}**.", replaces=True
         )
     embed = discord.Embed(
-        title=f"Change {text.plain(name)} on {ladder}?",
-        description=f"{before} → **{after}**\nThe whole history is replayed under it. Nothing has changed yet.",
+        title=f"Change {text.plain(name)}?",
+        description=f"{before} → **{after}**\nAll past games are rated again under it.",
         colour=text.AMBER,
     )
     add_moves(embed, change.preview, change.ladder.settings)
-    return Screen(embed, buttons=[apply.button("Apply", GO, change.ladder.id, change.proposal)], private=True)
+    return preview_screen(embed, change.ladder, change.proposal, apply)
 
 
 @action("set")

@@ -116,6 +116,11 @@ class Calendar:
         return replace(self, names=names)
 
 
+def written_day(day: int) -> str:
+    when = date.fromordinal(day)
+    return f"{when.day} {when:%b} {when.year}"
+
+
 def dates(span: Span) -> str:
     """As short as tells it from any other season: whole months go without their days."""
     first, last = map(date.fromordinal, span)

@@ -17,7 +17,7 @@ Kind = Literal["channel", "role", "zone", "clock", "format"]
 def _rule(default: T, about: str, kind: Kind | None = None, **details: float | str) -> T:
     """A setting that ratings depend on, so that changing it replays the history.
 
-    Details are its limits, `ge` and `le`, and the one `system` that it is for.
+    Details are its limits, `ge` and `le`, the one `system` that it is for, and the `topic` that it opens.
     """
     return field(default=default, metadata={"about": about, "kind": kind, "replays": True, **details})
 
@@ -28,23 +28,19 @@ def _option(default: T, about: str, kind: Kind | None = None, **details: float |
 
 @dataclass(frozen=True, slots=True)
 class Settings:
-    system: Literal["bayes", "glicko2", "elo", "zone"] = _rule("bayes", "How ratings are computed")
+    timezone: str = _rule("UTC", "Where the ladder's days begin and end", "zone", topic="Basics")
+    confirmation: Literal["moderator", "opponent"] = _option("moderator", "Who confirms a report")
+    moderator_role: int | None = _option(None, "Role that may confirm and correct results", "role")
+    board_channel: int | None = _option(None, "Channel of the daily leaderboard", "channel")
+    post_time: str = _option("00:00", "Time of day of the daily leaderboard", "clock")
     score_order: ScoreOrder = _rule("high", "Whether the high or the low score wins")
-    timezone: str = _rule("UTC", "Where the ladder's days begin and end", "zone")
+
+    system: Literal["bayes", "glicko2", "elo", "zone"] = _rule(
+        "bayes", "How ratings are computed", topic="Ratings"
+    )
     seasons: SeasonRule = _rule("quarterly", "When the season rating resets")
     carry_over: float = _rule(0.0, "Share of a season's rating that is kept in the next", ge=0, le=1)
     divisions: bool = _rule(True, "Players climb from Bronze to Master")
-
-    decay: bool = _rule(True, "Idle Masters lose points until they win them back")
-    decay_grace_days: int = _rule(2, "Idle days until the first step of decay", ge=1, le=365)
-    decay_first_step: int = _rule(70, "Points that the first step takes", ge=1, le=1000)
-    decay_step_drop: int = _rule(10, "How much smaller each further step is", ge=0, le=1000)
-    decay_freeze_days: int = _rule(7, "Last days of a season without new decay", ge=0, le=365)
-    decay_skips_quiet_days: bool = _rule(False, "Days on which nobody played do not count as idle")
-
-    leave_days: int = _option(14, "Days of /me away that each player has in a season", ge=0, le=365)
-    repeat_limit: int | None = _rule(None, "Games a day between the same sides that are rated", ge=1, le=1000)
-
     period: Literal["match", "day", "week", "month", "season"] = _rule(
         "day", "Glicko-2: games are rated in groups of one", system="glicko2"
     )
@@ -62,26 +58,35 @@ class Settings:
     win_bonus: float = _rule(0.0, "Elo: points added for each win", system="elo", ge=0, le=100)
     zone_mode: Mode = _rule("first_to", "Zone: the mode of a game that names none", system="zone")
 
-    format: str = _option("1v1", "The games that the queue makes", "format")
+    decay: bool = _rule(True, "Idle Masters lose points until they win them back", topic="Decay")
+    decay_grace_days: int = _rule(2, "Idle days until the first step of decay", ge=1, le=365)
+    decay_first_step: int = _rule(70, "Points that the first step takes", ge=1, le=1000)
+    decay_step_drop: int = _rule(10, "How much smaller each further step is", ge=0, le=1000)
+    decay_freeze_days: int = _rule(7, "Last days of a season without new decay", ge=0, le=365)
+    decay_skips_quiet_days: bool = _rule(False, "Days on which nobody played do not count as idle")
+    leave_days: int = _option(14, "Days of /me away that each player has in a season", ge=0, le=365)
+
+    reminder_hours: int = _option(
+        24, "Hours until a waiting report gets its one reminder", ge=1, le=720, topic="Moderation"
+    )
+    auto_confirm_hours: int | None = _option(
+        None, "Hours until an undisputed report counts by itself", ge=1, le=720
+    )
+    repeat_limit: int | None = _rule(None, "Games a day between the same sides that are rated", ge=1, le=1000)
+    review_channel: int | None = _option(None, "Channel where moderators get each report", "channel")
+    audit_channel: int | None = _option(None, "Channel that gets a copy of /audit", "channel")
+
+    format: str = _option("1v1", "The games that the queue makes", "format", topic="Games")
     queue_minutes: int = _option(60, "Minutes until a place in the queue expires", ge=5, le=43_200)
     ready_minutes: int = _option(3, "Minutes that players have to press Ready", ge=1, le=10_080)
-
     games_at_once: int = _option(1, "Games in progress that a player can be in", ge=1, le=25)
     game_hours: int = _option(12, "Hours until a game in progress expires", ge=1, le=8760)
     game_hold_days: int = _option(2, "Most days for which a game in progress holds decay off", ge=0, le=365)
     challenge_hours: int = _option(24, "Hours until a challenge expires", ge=1, le=720)
 
-    confirmation: Literal["moderator", "opponent"] = _option("moderator", "Who confirms a report")
-    reminder_hours: int = _option(24, "Hours until a waiting report gets its one reminder", ge=1, le=720)
-    auto_confirm_hours: int | None = _option(
-        None, "Hours until an undisputed report counts by itself", ge=1, le=720
+    channel: int | None = _option(
+        None, "Channel in which commands mean this ladder", "channel", topic="Other"
     )
-    moderator_role: int | None = _option(None, "Role that may confirm and correct results", "role")
-    channel: int | None = _option(None, "Channel in which commands mean this ladder", "channel")
-    review_channel: int | None = _option(None, "Channel where moderators get each report", "channel")
-    audit_channel: int | None = _option(None, "Channel that gets a copy of /audit", "channel")
-    board_channel: int | None = _option(None, "Channel of the daily leaderboard", "channel")
-    post_time: str = _option("00:00", "Time of day of the daily leaderboard", "clock")
     puzzles: Literal["off", "standard", "variant"] = _option(
         "off", "Rates /puzzle play in place of reports; a variant shares the standard pool"
     )
@@ -105,3 +110,15 @@ class Settings:
 
 
 FIELDS = {setting.name: setting for setting in fields(Settings) if setting.metadata}
+
+
+def _by_topic() -> dict[str, list[str]]:
+    topics: dict[str, list[str]] = {}
+    for name, setting in FIELDS.items():
+        if "topic" in setting.metadata:
+            names = topics[setting.metadata["topic"]] = []
+        names.append(name)
+    return topics
+
+
+TOPICS = _by_topic()

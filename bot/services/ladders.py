@@ -114,6 +114,11 @@ async def load(app: App, tx: Session, ladder_id: int, actor: Actor | None = None
     return await _loaded(app, tx, row)
 
 
+async def get(app: App, actor: Actor, ladder_id: int) -> Ladder:
+    async with app.db.read() as tx:
+        return await load(app, tx, ladder_id, actor)
+
+
 async def load_as_moderator(app: App, tx: Session, ladder_id: int, actor: Actor) -> Ladder:
     ladder = await load(app, tx, ladder_id, actor)
     ladder.require_moderator(actor)

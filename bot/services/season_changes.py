@@ -2,11 +2,10 @@
 
 import re
 from dataclasses import replace
-from datetime import date
 from typing import NamedTuple
 
 from bot.files.texts import folded
-from bot.ladder.calendar import ALWAYS, Calendar
+from bot.ladder.calendar import ALWAYS, Calendar, written_day
 from bot.ladder.refusal import Refusal
 from bot.services import audit, ladders, proposals, roster, seasons
 from bot.services.app import Actor, App
@@ -51,7 +50,7 @@ class SeasonChange(NamedTuple):
     today: int
     after: Calendar
     # What changes, in words that are not escaped.
-    summary: str
+    summary: list[str]
     # While the change waits for Apply.
     proposal: int | None = None
     preview: Preview | None = None
@@ -102,7 +101,7 @@ async def _make(app: App, change: Change, actor: Actor, plan: _Plan) -> SeasonCh
         change.replay_from((ladder.calendar.instant(plan.first), 0))
     await store(tx, ladder.id, made.after)
     me = await roster.id_of(app, tx, ladder, actor)
-    await audit.record(tx, ladder, app.now(), me, "season", name=made.summary)
+    await audit.record(tx, ladder, app.now(), me, "season", name="; ".join(made.summary))
     return made
 
 
@@ -125,7 +124,7 @@ async def _planned(app: App, tx: Session, ladder: Ladder, wish: Wish) -> _Plan:
         raise Refusal("This season has no end yet. Give it one with the end option.")
     next_last = _day_ahead(wish.next_end, today) if wish.next_end else None
     if next_last and next_last <= last:
-        raise Refusal(f"The next season starts on {date.fromordinal(last + 1)}, and can't end before that.")
+        raise Refusal(f"The next season starts on {written_day(last + 1)}, and can't end before that.")
     if max(last if last != running.last else 0, next_last or 0) > today + MAX_DAYS_AHEAD:
         raise Refusal("A season's end can be at most two years ahead.")
     return _Plan(*running, named.first, _name(wish.name), last, _name(wish.next_name), next_last)
@@ -141,7 +140,7 @@ def _day_ahead(typed: str, today: int) -> int:
             day = typed_day(words, today + (364 if re.search(r"\d", words) else 6), ALWAYS.last)
         except Refusal:
             raise Refusal(
-                f"I can't tell which day “{typed}” is. Try today, Sunday or {date.fromordinal(today + 30)}."
+                f"I can't tell which day “{typed}” is. Try today, Sunday or {written_day(today + 30)}."
             ) from None
         if day >= today:
             return day
@@ -163,10 +162,10 @@ def _changed(ladder: Ladder, plan: _Plan, today: int) -> SeasonChange:
     said, title = [], before.title("season", today)
     if plan.new_last != plan.last:
         after = before.ending(today, plan.new_last)
-        said.append(f"{title} ends on {date.fromordinal(plan.new_last)}")
+        said.append(f"{title} ends on {written_day(plan.new_last)}")
     if plan.next_last and plan.next_last != after.season(plan.new_last + 1).last:
         after = before.ending(today, plan.new_last, plan.next_last)
-        said.append(f"the next season ends on {date.fromordinal(plan.next_last)}")
+        said.append(f"the next season ends on {written_day(plan.next_last)}")
     names, named = dict(after.names), before.title("season", plan.named_first)
     for first, name, which in (
         (plan.named_first, plan.name, "it" if plan.new_last != plan.last and not plan.next_last else named),
@@ -178,5 +177,5 @@ def _changed(ladder: Ladder, plan: _Plan, today: int) -> SeasonChange:
             raise Refusal(f"Another season is called “{name}” already. Add a year or a number.")
         names |= {first: name} if name else {}
     if not said:
-        raise Refusal("That is how the season is already.")
-    return SeasonChange(ladder, today, replace(after, names=names), "; ".join(said))
+        raise Refusal("The season is like that already, so nothing was changed.")
+    return SeasonChange(ladder, today, replace(after, names=names), said)

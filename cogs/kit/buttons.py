@@ -1,7 +1,7 @@
 """Buttons and forms that carry all they need in their id, and so work after any restart."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, Concatenate, Generic, ParamSpec, Self
 
 import discord
@@ -78,6 +78,11 @@ def pager(to_page: Callable[[str, int], Press], page: int, pages: int) -> list[P
     back, on = to_page("◀", max(0, page - 1)), to_page("▶", page + 1)
     back.item.disabled, on.item.disabled = page == 0, page >= pages - 1
     return [back, on]
+
+
+def tabs(to_tab: Callable[[str, int], Press], labels: Iterable[str], shown: int) -> list[Press]:
+    """A button for each page but the one that is shown."""
+    return [to_tab(label, page) for page, label in enumerate(labels) if page != shown]
 
 
 def is_own_message(interaction: Interaction) -> bool:

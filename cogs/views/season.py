@@ -20,6 +20,8 @@ _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 # Any number of players can share a rank or an award.
 _PODIUM_ROWS = 6
 _NAMED = 3
+# Ending a season early leaves the rest of its quarter or month as a season of its own.
+_SHORT_SEASON_DAYS = 14
 
 
 def _days(span: Span) -> str:
@@ -122,8 +124,8 @@ def _worded(won: dict[str, Award], beaten: list[str]) -> dict[str, tuple[str, st
     if award := won.get("climb"):
         worded["climb"] = "🧗 Biggest climb", f"· from #{award.worst} to #{award.best}"
     if (award := won.get("upset")) and beaten:
-        odds = f"given {text.percent(award.value)} · match #{award.number}"
-        worded["upset"] = "💥 Biggest upset", f"beat {_names(beaten)}, {odds}"
+        odds = f"with a chance of {text.percent(award.value)} · match #{award.number}"
+        worded["upset"] = "💥 Biggest upset", f"beat {_names(beaten)} {odds}"
     if award := won.get("games"):
         worded["games"] = "🎲 Most games", f"· {text.count(int(award.value), 'game')}"
     if award := won.get("streak"):
@@ -132,23 +134,20 @@ def _worded(won: dict[str, Award], beaten: list[str]) -> dict[str, tuple[str, st
 
 
 def change_embed(change: SeasonChange) -> discord.Embed:
-    ladder, is_preview = change.ladder, change.proposal is not None
-    lines = [
-        f"{text.plain(change.summary[0].upper() + change.summary[1:])}.",
-        "",
-        f"**{text.plain(change.after.title('season', change.today))}**",
-        *_timetable(change.after, ladder.settings, change.today),
-    ]
-    if is_preview:
-        lines.append("\nNothing has changed yet.")
-    name = text.plain(ladder.name)
+    ladder = change.ladder
+    lines = [f"{text.plain(said[0].upper() + said[1:])}." for said in change.summary]
+    running = change.after.season(change.today)
+    if running != ladder.calendar.season(change.today):
+        following = change.after.season(running.last + 1)
+        lines.append(f"-# Next: {_days(following)}")
+        if change.proposal and following.last - following.first < _SHORT_SEASON_DAYS:
+            length = text.count(following.last - following.first + 1, "day")
+            lines.append(f"⚠️ The next season would last only {length}. Add `next_end` to make it longer.")
     embed = discord.Embed(
-        title=f"Change the season on {name}?" if is_preview else f"Applied to {name}",
+        title="Change the season?" if change.proposal else "✅ Applied",
         description="\n".join(lines),
-        colour=text.AMBER if is_preview else text.GREEN,
+        colour=text.AMBER if change.proposal else text.GREEN,
     )
-    if change.preview:
-        add_moves(
-            embed, change.preview._replace(moves={"season": change.preview.moves["season"]}), ladder.settings
-        )
-    return embed
+    if change.preview and (moves := change.preview.moves["season"]):
+        add_moves(embed, change.preview._replace(moves={"season": moves}), ladder.settings)
+    return embed.set_footer(text=ladder.name)

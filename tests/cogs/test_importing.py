@@ -58,7 +58,7 @@ async def test_a_preview_changes_nothing_and_apply_outlives_a_restart(server):
     shown = words(preview)
     for part in (
         "new ladder, main",
-        "3 matches from 2025-11-03 to 2026-01-20",
+        "3 matches from 3 Nov 2025 to 20 Jan 2026",
         "Venue",
         "Ben → Bob",
         "Ann, Cy",
@@ -126,7 +126,7 @@ async def test_another_evening_without_dates_is_not_taken_for_the_first(server):
 async def test_questions_and_bad_rows(server):
     asked = await offer(server, "Date,Winner,Loser\n03/04/2025,Ann,Ben\n")
     await server.press(server.boss, asked, "Month first")
-    assert "on 2025-03-04" in words(asked)
+    assert "on 4 Mar 2025" in words(asked)
     await server.press(server.boss, asked, "Discard")
     assert "columns option" in words(await offer(server, "Foo,Bar\nAnn,Ben\n"))
     assert "1 match" in words(await offer(server, "Foo,Bar\nAnn,Ben\n", columns="Foo=winner, Bar=loser"))
@@ -235,7 +235,7 @@ async def test_a_date_alone_is_matched_by_the_ladders_day_and_counted_in_the_pre
     await server.play(server.alice, server.bob)
     await server.days_pass(2)
     shown = words(await offer(server, "Date,Winner,Loser,Score\n" + "2026-02-02,Alice,Bob,3-1\n" * 2))
-    assert "1 match on 2026-02-02" in shown
+    assert "1 match on 2 Feb 2026" in shown
     assert "includes 1 match with the same day" in shown
 
 

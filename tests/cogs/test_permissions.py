@@ -37,7 +37,7 @@ FOR_ANYONE = {
 GROUPS_FOR_ANYONE = {"me"}
 GROUPS_FOR_MANAGERS = {"ladder"}
 BUTTONS_FOR_ANYONE = {"board", "board-me", "card", "explain", "history", "seasons", "season-report"}
-BUTTONS_FOR_ANYONE |= {"queue-join", "queue-status"}
+BUTTONS_FOR_ANYONE |= {"help", "queue-join", "queue-status"}
 
 VALUES = {"setting": "decay", "value": "off", "standings": "Alice, Bob", "guest": "Alice"}
 

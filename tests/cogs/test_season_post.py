@@ -52,7 +52,7 @@ async def test_the_winners_are_announced_once_with_the_whole_seasons_chart(serve
     for part in (
         "🥇 Carol · 1617",
         "🥈 Alice · 1613",
-        "Carol beat Alice, given 46%",
+        "Carol beat Alice with a chance of 46%",
         "Carol · 58 days",
         "2 wins in",
     ):

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from bot.ladder.settings import FIELDS
@@ -78,7 +80,11 @@ async def test_a_wrong_setting_is_refused_with_what_it_takes(server, setting, va
 
 async def test_every_setting_is_listed_and_takes_its_own_suggestions(server):
     await server.set()
-    listing = words(await server.run(server.boss, "ladder settings"))
+    reply = await server.run(server.boss, "ladder settings")
+    listing = words(reply)
+    for topic in labels(reply):
+        await server.press(server.boss, reply, topic)
+        listing += words(reply)
     for name in FIELDS:
         assert (f"`{name}`" in listing) == ("system" not in FIELDS[name].metadata)
         offered = await server.boss.autocomplete(server.channel, "ladder set", "setting", name)
@@ -88,10 +94,45 @@ async def test_every_setting_is_listed_and_takes_its_own_suggestions(server):
         await server.set(**{name: values[-1]["value"]})
 
 
+async def help_page(server, member, label):
+    reply = await server.run(member, "help")
+    await server.press(member, reply, label)
+    return words(reply)
+
+
+@pytest.mark.parametrize(
+    ("command", "options"), [("ladder set", {"setting": "decay", "value": "off"}), ("season", {"extend": 7})]
+)
+async def test_a_discarded_preview_changes_nothing(server, command, options):
+    await server.play(server.alice, server.bob)
+    before = words(await server.run(server.alice, "season"))
+    preview = await server.run(server.boss, command, **options)
+    await server.press(server.boss, preview, "Discard")
+    assert (words(preview), labels(preview)) == ("Discarded. Nothing was changed.", [])
+    assert words(await server.run(server.alice, "season")) == before
+    assert "No new decay" in before
+
+
+async def test_a_ladder_with_an_unknown_time_zone_is_not_created(server):
+    refusal = await server.refused(server.boss, "ladder create", name="go", timezone="Atlantis")
+    assert "such as Europe/Berlin" in refusal
+    assert "Tokyo time" in words(await server.run(server.boss, "ladder create", name="go", timezone="tokyo"))
+
+
 async def test_help_tells_this_ladders_rules_and_works_without_one(server):
-    assert "How a new ladder works" in words(await server.run(server.alice, "help"))
+    assert "How a new ladder works" in await help_page(server, server.alice, "Rules")
     await server.set(decay_grace_days=5, decay_first_step=30)
-    shown = words(await server.run(server.alice, "help"))
+    shown = await help_page(server, server.alice, "Rules")
     assert "After 5 days without a game, a Master loses 30 points, then more each day, up to 60" in shown
+
+
+async def test_help_opens_with_the_core_commands_and_offers_each_member_their_own(server):
+    reply = await server.run(server.alice, "help")
+    assert re.findall(r"/[\w-]+", words(reply)) == ["/report", "/rank", "/leaderboard", "/report-group"]
+    assert labels(reply) == ["Rules", "More commands"]
+    referee = server.member("Referee", roles=[server.guild.create_role("Referees")])
+    await server.set(moderator_role="Referees")
+    shown = await help_page(server, referee, "Organising")
+    assert "/match edit" in shown
     assert "/ladder" not in shown
-    assert "/ladder set" in words(await server.run(server.boss, "help"))
+    assert "/ladder set" in await help_page(server, server.boss, "Organising")

@@ -160,7 +160,7 @@ def test_every_name_comes_back_from_its_address(name):
 async def test_without_a_url_discord_gets_no_link(server):
     await server.set(public="on")
     await server.client.serve_pages("127.0.0.1", 0, "")
-    assert labels(await server.run(server.alice, "help")) == []
+    assert "On the web" not in labels(await server.run(server.alice, "help"))
 
 
 async def test_a_port_in_use_gets_one_line(server):
