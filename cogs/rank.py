@@ -72,10 +72,8 @@ def _embed(profile: Profile, period: str) -> discord.Embed:
         embed.add_field(name="Division", value=_climb(profile.career.progress))
     streak = text.count(abs(form.streak), *(("win", "wins") if form.streak > 0 else ("loss", "losses")))
     record = f"{form.wins} won · {form.draws} drawn · {form.losses} lost"
-    embed.add_field(
-        name="Record",
-        value=f"{record}\nStreak: {streak if form.streak else 'none'} · Peak: {figures.rating(form.peak)}",
-    )
+    run = f"Streak: {streak} · " if abs(form.streak) > 1 else ""
+    embed.add_field(name="Record", value=f"{record}\n{run}Peak: {figures.rating(form.peak)}")
     if profile.outlook:
         embed.add_field(
             name="Decay" if profile.vantage.has_decay else "Decay on the season board",
@@ -92,10 +90,12 @@ def _embed(profile: Profile, period: str) -> discord.Embed:
             name="On leave", value=f"Until the end of {text.day(leave[-1].last, weekday=True)}", inline=False
         )
     ratings = [
-        f"{scope.capitalize()} **{figures.rating(profile.forms[scope].rating) if scope in profile.forms else '–'}**"
+        f"{scope.capitalize()} **{figures.rating(profile.forms[scope].rating)}**"
         for scope in reversed(settings.scopes)
+        if scope in profile.forms
     ]
-    embed.add_field(name="Ratings", value=" · ".join(ratings), inline=False)
+    if ratings[1:]:
+        embed.add_field(name="Ratings", value=" · ".join(ratings), inline=False)
     if profile.finishes:
         embed.add_field(name="Past finishes", value=_finishes(profile.finishes), inline=False)
     return embed.set_footer(text=f"{period} · {profile.ladder.name} · live")

@@ -69,7 +69,7 @@ async def report_group(
     target: Kills | None = None,
     ladder: Short | None = None,
 ) -> Screen:
-    """Report a team game or a free-for-all
+    """Report a game of three or more players, alone or in teams
 
     Args:
         standings: Best side first: @A @B 13, @C @D 7. Join a tie with = and mark a forfeit with ff

@@ -66,7 +66,8 @@ async def away(app: App, actor: Actor, ladder_id: int, days: int) -> Leave:
                 asked = min(today + days - 1, _period(ladder, day).last) - day + 1
                 left = max(0, asked + _days_left(ladder, me.id, day))
                 raise Refusal(
-                    f"That is too long: you have {left} of the season's {ladder.settings.leave_days} days left."
+                    f"That is too long: you have {left} of the season's {ladder.settings.leave_days} days left. "
+                    "Ask for fewer, or ask a manager to allow more."
                 )
         change.replay_from((ladder.calendar.instant(today + 1), 0))
         await audit.record(tx, ladder, app.now(), me.id, "away", days=days)

@@ -9,7 +9,7 @@ from bot.files.texts import folded
 from bot.ladder.calendar import moment
 from bot.ladder.matches import Match
 from bot.ladder.refusal import Refusal
-from bot.services import audit, ladders, log, roles
+from bot.services import audit, ladders, log, roles, seasons
 from bot.services.app import Actor, App
 from bot.services.ladders import Ladder
 from bot.services.replaying import career_of
@@ -17,6 +17,7 @@ from bot.services.roster import token_of
 from db import audit as audit_rows
 from db import erasure, history, matches, merges, players, puzzles, responses, uploads
 from db import ladders as ladder_rows
+from db import roles as role_rows
 from db.connection import Session
 from db.matches import START
 from db.players import PlayerRow
@@ -73,6 +74,7 @@ async def _export(tx: Session, ladder: Ladder, me: PlayerRow) -> dict[str, Any]:
         }
         for row, seats in sorted(stored, key=lambda each: each[0].position)
     ]
+    kinds = {row.role_id: row.kind for row in await role_rows.of_ladder(tx, ladder.id)}
     until = ladder.suspensions.get(me.id)
     return {
         "ladder": ladder.name,
@@ -82,6 +84,12 @@ async def _export(tx: Session, ladder: Ladder, me: PlayerRow) -> dict[str, Any]:
         "leave": [[str(date.fromordinal(day)) for day in away] for away in ladder.away.get(me.id, ())],
         "decay_held_by_games": [
             [str(date.fromordinal(day)) for day in held] for held in ladder.holds.get(me.id, ())
+        ],
+        "past_finishes": [finish._asdict() for finish in await seasons.finishes(tx, ladder, me.id)],
+        "roles": [
+            {"role_id": str(role), "for": kinds.get(role)}
+            for member, role in await role_rows.grants(tx, ladder.id)
+            if member == me.discord_id
         ],
         "matches": games,
         "puzzles": [

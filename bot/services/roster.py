@@ -91,7 +91,11 @@ async def find(tx: Session, ladder: Ladder, who: Who | int) -> PlayerRow:
     found = await players.by_names(tx, ladder.id, [folded(name)])
     found = found or await players.by_names(tx, ladder.id, [folded(name.removeprefix("@"))])
     if not found:
-        raise Refusal(f"Nobody on {ladder.name} is called “{name}”. For a member, type @ and pick them.")
+        close = " or ".join(row.name for row in await players.search(tx, ladder.id, folded(name), 3))
+        hint = f" Did you mean {close}?" if close and folded(name) else ""
+        raise Refusal(
+            f"Nobody on {ladder.name} is called “{name}”.{hint} For a member, type @ and pick them."
+        )
     # A member can be mentioned instead, but a guest has only a name.
     found = [row for row in found if row.discord_id is None] or found
     if len(found) > 1:

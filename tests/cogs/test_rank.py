@@ -53,7 +53,7 @@ async def test_after_a_reset_rank_falls_back_to_lifetime(server):
     server.clock.set("2026-04-01T10:00Z")
     shown = words(await server.run(server.alice, "rank"))
     assert "No games this season yet" in shown
-    assert "Season – · Year" in shown
+    assert "Ratings: Year" in shown
 
 
 async def test_someone_without_games_is_told_so(server):
