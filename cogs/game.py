@@ -13,7 +13,7 @@ from bot.services.games_changes import Order, Score, Won
 from cogs.card import MOST_PINGS, first_screen
 from cogs.kit import groups, text
 from cogs.kit.answering import Interaction, actor_of, answered
-from cogs.kit.buttons import PLAIN, PRIMARY, STOP, action, typed_in
+from cogs.kit.buttons import PLAIN, PRIMARY, STOP, Press, action, typed_in
 from cogs.kit.options import MatchNumber, Short, as_moderator, context, player_names, who, with_ladder
 from cogs.kit.posting import NETWORK_ERRORS, for_each_ladder, post
 from cogs.kit.screens import Screen
@@ -43,14 +43,26 @@ def game_screen(game: Game) -> Screen:
     return Screen(game_embed(game), buttons=buttons)
 
 
+def _show_button(game: Game) -> Press:
+    return show.button("Show the game", PRIMARY, game.ladder.id, game.id)
+
+
 async def shown(interaction: Interaction, ladder_id: int, game_id: int, *, replaces: bool = False) -> Screen:
     """A game's card as an answer, which is from then on the copy that is kept up to date."""
     app = interaction.client.app
-    screen = game_screen(await games.game(app, actor_of(interaction), ladder_id, game_id))
+    game = await games.game(app, actor_of(interaction), ladder_id, game_id)
+    screen, row = game_screen(game), game.row
 
     async def remember(message_id: int) -> None:
         if message_id and interaction.channel_id:
             await games.remember(app, game_id, interaction.channel_id, message_id)
+            if row.message_id != message_id:
+                # Or it would say "In progress" for ever.
+                link = text.link(game.ladder.guild_id, interaction.channel_id, message_id)
+                moved = Screen(
+                    content=f"Game {game_id} has a newer card: {link}", buttons=[_show_button(game)]
+                )
+                await edit(interaction.client, row.channel_id, row.message_id, moved)
             await follow_answer(interaction)
 
     screen.replaces, screen.then = replaces, remember
@@ -74,8 +86,9 @@ async def won(interaction: Interaction, ladder_id: int, game_id: int, side: int 
 async def ask(interaction: Interaction, ladder_id: int, game_id: int) -> discord.ui.Modal:
     game = await games_changes.to_report(interaction.client.app, actor_of(interaction), ladder_id, game_id)
     if not game.sides[2:]:
-        field = discord.ui.TextInput[Any](custom_id="score", placeholder="2-1", max_length=50)
-        return scored.form("The score", f"{side_labels(game)[0]}'s first", field, ladder_id, game_id)
+        example = f"{(game.row.best_of or 3) // 2 + 1}-1"
+        field = discord.ui.TextInput[Any](custom_id="score", placeholder=example, max_length=50)
+        return scored.form("The score", f"{side_labels(game)[0]}'s score first", field, ladder_id, game_id)
     field = discord.ui.TextInput[Any](
         custom_id="order",
         style=discord.TextStyle.paragraph,
@@ -147,14 +160,15 @@ async def substitute(
         game: The number on its card, if they are in several
     """
     actor, found = await as_moderator(interaction, ladder)
-    game_id = await games_changes.substitute(
+    changed, left = await games_changes.substitute(
         interaction.client.app, actor, found.id, leaving, who(joining), game
     )
-    # The card that is about to be replaced would go on naming whoever left.
-    await follow_answer(interaction)
-    screen = await shown(interaction, found.id, game_id)
-    screen.content, screen.pings = f"{joining.mention}, you are in.", [discord.Object(joining.id)]
-    return screen
+    # Not on the card, whose next update would wipe it.
+    return Screen(
+        content=f"{joining.mention}, you are in for {text.name(left.name)} in game {changed.id}.",
+        buttons=[_show_button(changed)],
+        pings=[discord.Object(joining.id)],
+    )
 
 
 async def edit(client: Topseed, channel_id: int | None, message_id: int | None, screen: Screen) -> None:
@@ -172,7 +186,7 @@ def _reminder(game: Game) -> Screen:
     return Screen(
         content=" ".join(f"<@{member}>" for member in members)
         + f"\nYour game on {text.plain(game.ladder.name)} has no result yet. It expires <t:{game.row.expires_at}:R>.",
-        buttons=[show.button("Show the game", PRIMARY, game.ladder.id, game.id)],
+        buttons=[_show_button(game)],
         pings=[discord.Object(member) for member in members],
     )
 

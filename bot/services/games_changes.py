@@ -15,6 +15,7 @@ from bot.services.roster import Who
 from db import games as game_rows
 from db import players, queue
 from db.connection import Session
+from db.players import PlayerRow
 
 # Short enough for a hundred players to fit a form.
 _HANDLE_LENGTH = 32
@@ -108,7 +109,7 @@ async def report(app: App, actor: Actor, ladder_id: int, game_id: int, result: W
 
 def _two_sides(game: Game, result: Won | Score) -> tuple[Side, ...]:
     if isinstance(result, Score):
-        scores = typed_results.pair(result.typed, f"{game.people[game.sides[0][0]].name}'s first")
+        scores = typed_results.pair(result.typed, f"{game.people[game.sides[0][0]].name}'s side first")
         places = places_from(scores, game.ladder.settings.score_order)
         return tuple(map(Side, game.sides, places, scores))
     return tuple(Side(ids, 1 if result.side in (None, side) else 2) for side, ids in enumerate(game.sides))
@@ -144,8 +145,8 @@ async def call_off(app: App, actor: Actor, ladder_id: int, game_id: int, *, want
 
 async def substitute(
     app: App, actor: Actor, ladder_id: int, leaving: Who, joining: Who, game_id: int | None
-) -> int:
-    """Returns the game's id."""
+) -> tuple[Game, PlayerRow]:
+    """Returns the game as it was, and who left it."""
     async with app.db.write() as tx:
         ladder = await ladders.load_as_moderator(app, tx, ladder_id, actor)
         old, new = await roster.find(tx, ladder, leaving), await roster.enrol(app, tx, ladder, joining)
@@ -174,7 +175,7 @@ async def substitute(
         await audit.record(
             tx, ladder, app.now(), moderator, "substitute", subject=old.id, game=game.id, players=[new.id]
         )
-        return game.id
+        return game, old
 
 
 async def ladders_due(app: App, now: int, guild_id: int | None) -> list[int]:

@@ -34,7 +34,7 @@ def title(game: Game) -> str:
     elif sizes[2:]:
         what = f"Free-for-all of {len(sizes)}"
     else:
-        what = f"Teams, {sizes[0]} v {sizes[1]}"
+        what = f"{sizes[0]}v{sizes[1]} game"
     return what + (f", best of {game.row.best_of}" if game.row.best_of else "")
 
 
@@ -48,7 +48,7 @@ def _status(game: Game) -> list[str]:
                 "expired": "⌛ Expired with no result. If it was played, use `/report`.",
             }[row.state]
         ]
-    lines = [f"🎮 In progress. Report it here; it expires <t:{row.expires_at}:R>."]
+    lines = [f"🎮 In progress. Report the result here. It expires <t:{row.expires_at}:R>."]
     if asking := [text.name(game.people[seat.player_id].name) for seat in game.seats if seat.calls_off]:
         lines.append(
             f"✋ {text.listed(asking[:10])} asked to call it off, which takes a player of each side."

@@ -76,7 +76,7 @@ def check_embed(check: Check) -> discord.Embed:
     ]
     embed = discord.Embed(
         title=f"Game found · {format_words(row.format)}",
-        description="\n".join([*lines, "", f"Time is up <t:{row.expires_at}:R>."]),
+        description="\n".join([*lines, "", f"Press **Ready** to play. Time is up <t:{row.expires_at}:R>."]),
         colour=text.AMBER,
     )
     return embed.set_footer(text=check.ladder.name)

@@ -119,7 +119,7 @@ async def test_calling_off_takes_each_side_even_from_a_moderator_who_plays(serve
 
 
 async def test_a_moderator_substitutes_but_not_in_a_game_of_their_own(server):
-    await duel(server)
+    card = await duel(server)
     await duel(server, server.boss, server.dave)
     for moderator, leaving, joining, why in (
         (server.mod, "Bob", server.mod, "another moderator"),
@@ -129,7 +129,7 @@ async def test_a_moderator_substitutes_but_not_in_a_game_of_their_own(server):
     ):
         assert why in await server.refused(moderator, "match substitute", leaving=leaving, joining=joining)
     await server.run(server.mod, "player suspend", player=server.bob, days=3, reason="x")
-    card = await server.run(server.mod, "match substitute", leaving="Bob", joining=server.carol)
+    await server.run(server.mod, "match substitute", leaving="Bob", joining=server.carol)
     assert "Only this game's players" in words(await server.press(server.bob, card, "Draw"))
     assert "Carol beat Alice" in words(await server.press(server.carol, card, "Carol won"))
     assert "put Carol in place of Bob" in words(await server.run(server.mod, "audit"))
