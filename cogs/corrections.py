@@ -10,9 +10,10 @@ from bot.services.corrections import Proposed
 from cogs.card import card_screen, refresh
 from cogs.kit import text
 from cogs.kit.answering import Interaction, actor_of
-from cogs.kit.buttons import GO, PLAIN, action
+from cogs.kit.buttons import action
+from cogs.kit.proposals import preview_screen
 from cogs.kit.screens import Screen, note
-from cogs.views.matches import described
+from cogs.views.matches import adjustment, circumstances, described, needs_listing, substitution
 from cogs.views.preview import add_moves
 
 
@@ -20,48 +21,53 @@ def proposal_screen(interaction: Interaction, proposed: Proposed) -> Screen:
     """Private, unless someone else has to press Apply."""
     title, lines = _what(proposed)
     lines.append(f"**Reason:** {text.plain(proposed.reason)}")
+    if outlook := _outlook(interaction, proposed):
+        lines.append(f"\n⏳ {' '.join(outlook)}")
+    embed = discord.Embed(title=title, description="\n".join(lines), colour=text.AMBER)
+    add_moves(embed, proposed.preview, proposed.ladder.settings)
+    return preview_screen(embed, proposed.ladder, proposed.id, apply, private=not proposed.needs_another)
+
+
+def _outlook(interaction: Interaction, proposed: Proposed) -> list[str]:
+    """What is true only until Apply is pressed."""
+    change, notes = proposed.amendment, []
+    if isinstance(change, MatchChange) and change.action == "edit" and change.status != "confirmed":
+        notes.append(f"It is {change.status} now, and will count.")
     if proposed.needs_another:
         author = text.name(interaction.user.display_name)
         who = (
             "another moderator or the other side"
-            if isinstance(proposed.amendment, MatchChange)
+            if isinstance(change, MatchChange)
             else "a moderator who isn't involved"
         )
-        lines.append(f"\n⏳ This could be to {author}'s own gain, so {who} has to apply it.")
-    embed = discord.Embed(title=title, description="\n".join(lines), colour=text.AMBER)
-    add_moves(embed, proposed.preview, proposed.ladder.settings)
-    embed.set_footer(text=f"Nothing has changed yet · {proposed.ladder.name}")
-    ids = proposed.ladder.id, proposed.id
-    return Screen(
-        embed,
-        buttons=[apply.button("Apply", GO, *ids), discard.button("Discard", PLAIN, *ids)],
-        private=not proposed.needs_another,
-    )
+        notes.append(f"This could be to {author}'s own gain, so {who} has to apply it.")
+    return notes
 
 
 def _what(proposed: Proposed) -> tuple[str, list[str]]:
-    figures = Figures(proposed.ladder.settings)
+    figures, people, calendar = Figures(proposed.ladder.settings), proposed.people, proposed.ladder.calendar
 
     def name(player: int) -> str:
-        return text.name(proposed.people[player].name)
+        return text.name(people[player].name)
 
     def told(match: Match) -> str:
-        return described(match, proposed.people, proposed.ladder.calendar)
+        return described(match, people, calendar, in_lines=True)
 
     match proposed.amendment:
         case MatchChange(action="edit", before=Match() as before, after=Match() as after) as change:
-            counts = [] if change.status == "confirmed" else [f"It is {change.status} now, and will count."]
-            return f"Correct match #{change.number}?", [
-                f"**Was:** {told(before)}",
-                f"**Becomes:** {told(after)}",
-                *counts,
-            ]
+            lines = [f"**Was:** {told(before)}", f"**Becomes:** {told(after)}"]
+            if needs_listing(after, people) and (swap := substitution(before, after, people)):
+                lines.append(f"**Players:** {swap}")
+            return f"Correct match #{change.number}?", lines
+        case MatchChange(action=verb, number=number, before=Match() as entry) if proposed.points is not None:
+            what = adjustment(entry, proposed.points, people, figures)
+            return f"{verb.capitalize()} #{number}?", [f"{what} ({circumstances(entry, calendar)})"]
         case MatchChange() as change:
             title = f"{change.action.capitalize()} #{change.number}?" if change.number else "Add this match?"
             return title, [told(match) for match in (change.after or change.before,) if match]
         case Adjustment(player, float() as points, _):
             return f"Adjust {name(player)} by {figures.difference(points)}?", [
-                "It applies to each running rating, from now on."
+                "It counts on every board, from now on."
             ]
         case Adjustment(player, _, float() as start):
             return f"Start {name(player)} at {figures.rating(start)}?", [
@@ -72,10 +78,15 @@ def _what(proposed: Proposed) -> tuple[str, list[str]]:
                 "Each gets back the games they had before the merge."
             ]
         case Merge(source, target):
-            return f"Merge {name(source)} into {name(target)}?", [
-                f"All of {name(source)}'s games become {name(target)}'s. Games in which both played are voided, "
-                "as nobody plays themselves. `/player unmerge` undoes it."
+            lines = [
+                f"{name(source)}'s games, past and future, count as {name(target)}'s. `/player unmerge` undoes it."
             ]
+            if proposed.voids:
+                numbers = text.short(text.listed(f"#{number}" for number in proposed.voids), 300)
+                lines.append(
+                    f"⚠️ This voids {text.count(len(proposed.voids), 'game')} in which both played: {numbers}."
+                )
+            return f"Merge {name(source)} into {name(target)}?", lines
     raise TypeError(proposed.amendment)
 
 
@@ -111,9 +122,3 @@ async def apply(interaction: Interaction, ladder_id: int, proposal_id: int) -> S
             await cards.remember(client.app, card, interaction.channel_id, sent.id)
 
     return Screen(embed, replaces=True, then=show_cards)
-
-
-@action("discard")
-async def discard(interaction: Interaction, ladder_id: int, proposal_id: int) -> Screen:
-    await corrections.discard(interaction.client.app, actor_of(interaction), ladder_id, proposal_id)
-    return note("Discarded. Nothing was changed.", replaces=True)

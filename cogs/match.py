@@ -1,5 +1,6 @@
 """/match add, edit, void and restore."""
 
+import discord
 from discord import app_commands
 
 from bot.ladder.settings import Mode
@@ -19,7 +20,9 @@ from cogs.kit.options import (
     as_moderator,
     match_numbers,
     mentioned,
+    player_names,
     shared,
+    who,
     with_ladder,
     with_reason,
 )
@@ -71,12 +74,16 @@ async def add(
 @_details
 @_which
 @_offered
-@app_commands.autocomplete(event=event_names)
+@app_commands.autocomplete(event=event_names, winner=player_names, leaving=player_names)
 @answered(private=True)
 async def edit(
     interaction: Interaction,
     match: MatchNumber,
     reason: Reason,
+    winner: Short | None = None,
+    score: Short | None = None,
+    leaving: Short | None = None,
+    joining: discord.User | None = None,
     standings: Long | None = None,
     played: Short | None = None,
     event: Short | None = None,
@@ -85,10 +92,28 @@ async def edit(
     target: Kills | None = None,
     ladder: Short | None = None,
 ) -> Screen:
-    """Correct a match's players, places, scores, date or event"""
+    """Correct a match's players, places, scores, date or event
+
+    Args:
+        winner: Any player of the side that really won
+        score: The winner's first, like 13-7
+        leaving: Someone who is listed but did not play
+        joining: Who played in their place
+    """
     actor, found = await as_moderator(interaction, ladder)
     group = Group(standings, await mentioned(interaction, standings)) if standings else None
-    edits = Edits(group, played, event, abandoned, mode, target)
+    edits = Edits(
+        group,
+        played,
+        event,
+        abandoned,
+        mode,
+        target,
+        winner,
+        score,
+        leaving,
+        who(joining) if joining else None,
+    )
     return proposal_screen(
         interaction, await match_changes.edit(interaction.client.app, actor, found.id, match, edits, reason)
     )

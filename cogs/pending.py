@@ -1,21 +1,28 @@
-"""/match pending: what waits for a moderator."""
+"""/match pending: what waits for a moderator, and ruling on it."""
+
+from typing import Any
 
 import discord
 
-from bot.services import cards, decisions
+from bot.services import cards, decisions, match_changes
 from bot.services.app import Actor
 from bot.services.cards import Card
+from bot.services.match_changes import Edits
 from cogs.card import card_screen, refresh
+from cogs.corrections import proposal_screen
 from cogs.kit import groups, text
 from cogs.kit.answering import Interaction, actor_of, answered
-from cogs.kit.buttons import GO, PLAIN, action
+from cogs.kit.buttons import GO, PLAIN, Press, action, typed_in
 from cogs.kit.options import Short, context, with_ladder
 from cogs.kit.screens import Screen
 from cogs.views.card import cautions
-from cogs.views.matches import headline
+from cogs.views.matches import headline, team_name
 
 # Every line of a page fits, so that nothing is confirmed unseen.
 _PAGE = 10
+_RULING = "Ruling on a dispute"
+# Discord allows a form's question 45 letters.
+_NAME_IN_QUESTION = 39
 
 
 @groups.match.command()
@@ -66,14 +73,54 @@ async def turn(interaction: Interaction, ladder_id: int, first: int) -> Screen:
 @action("card")
 async def show(interaction: Interaction, ladder_id: int, number: int) -> Screen:
     """A private copy of a card, which also serves if the first was deleted."""
-    card = await cards.card(interaction.client.app, actor_of(interaction), ladder_id, number)
+    actor = actor_of(interaction)
+    card = await cards.card(interaction.client.app, actor, ladder_id, number)
     screen = card_screen(card)
     screen.private = True
-    for channel_id, message_id in card.messages[:1]:
-        screen.content = (
-            f"Reported at https://discord.com/channels/{card.ladder.guild_id}/{channel_id}/{message_id}"
-        )
+    if card.row.status == "disputed" and card.ladder.is_moderator(actor):
+        screen.buttons = [*screen.buttons, *_rulings(card)]
+    if card.messages:
+        screen.content = f"Reported at {text.link(card.ladder.guild_id, *card.messages[0])}"
     return screen
+
+
+def _rulings(card: Card) -> list[Press]:
+    if card.match.sides[2:]:
+        return []
+    ids, (first, second) = (card.ladder.id, card.row.number), card.match.sides
+    buttons = [ask_score.button("Fix the score…", PLAIN, *ids)]
+    if first.place != second.place:
+        loser = max(first, second, key=lambda side: side.place).players[0]
+        buttons.insert(0, reverse.button("Reverse the result", PLAIN, *ids, card.people[loser].id))
+    return buttons
+
+
+async def _rule(interaction: Interaction, ladder_id: int, number: int, edits: Edits) -> Screen:
+    app, actor = interaction.client.app, actor_of(interaction)
+    return proposal_screen(
+        interaction, await match_changes.edit(app, actor, ladder_id, number, edits, _RULING)
+    )
+
+
+@action("rule-winner")
+async def reverse(interaction: Interaction, ladder_id: int, number: int, winner: int) -> Screen:
+    return await _rule(interaction, ladder_id, number, Edits(winner=winner))
+
+
+@action("rule-ask")
+async def ask_score(interaction: Interaction, ladder_id: int, number: int) -> discord.ui.Modal:
+    actor = actor_of(interaction)
+    card = await cards.card(interaction.client.app, actor, ladder_id, number)
+    card.ladder.require_moderator(actor)
+    first = text.unescaped(team_name(min(card.match.sides, key=lambda side: side.place), card.people))
+    field = discord.ui.TextInput[Any](custom_id="score", placeholder="13-7", max_length=50)
+    question = f"{text.short(first, _NAME_IN_QUESTION)} first"
+    return rescore.form(f"The score of match #{number}", question, field, ladder_id, number)
+
+
+@action("rule-score")
+async def rescore(interaction: Interaction, ladder_id: int, number: int) -> Screen:
+    return await _rule(interaction, ladder_id, number, Edits(score=typed_in(interaction)))
 
 
 @action("confirm-all")

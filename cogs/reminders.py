@@ -7,8 +7,10 @@ from bot.services import reminders
 from bot.services.reminders import Reminder
 from cogs.card import MOST_PINGS, refresh
 from cogs.kit import text
+from cogs.kit.buttons import PLAIN
 from cogs.kit.posting import for_each_ladder, post
 from cogs.kit.screens import Screen
+from cogs.pending import show
 from cogs.views.matches import headline
 
 
@@ -30,6 +32,12 @@ async def chase(client: Topseed, now: int) -> None:
     await for_each_ladder(client, await reminders.overdue(client.app, now), chase_ladder)
 
 
+def _can_ping(guild: discord.Guild, role_id: int) -> bool:
+    """A new role is not mentionable, and then Discord shows the mention but notifies nobody."""
+    role = guild.get_role(role_id)
+    return role is not None and (role.mentionable or guild.me.guild_permissions.mention_everyone)
+
+
 def _screen(client: Topseed, reminder: Reminder) -> Screen:
     ladder, lines = reminder.ladder, []
     pings = [discord.Object(member) for member in reminder.members[:MOST_PINGS]]
@@ -38,12 +46,13 @@ def _screen(client: Topseed, reminder: Reminder) -> Screen:
         if role := ladder.settings.moderator_role:
             pings.append(discord.Object(role, type=discord.Role))
         # Without a list of members, the only moderators known are those who have acted, and the owner.
-        elif member := (last and last.discord_id) or (guild and guild.owner_id):
+        member = (last and last.discord_id) or (guild and guild.owner_id)
+        if member and not (guild and role and _can_ping(guild, role)):
             pings.append(discord.Object(member))
     for card in reminder.cards:
         number = f"#{card.row.number}"
-        for channel_id, message_id in card.messages[:1]:
-            number = f"[{number}](https://discord.com/channels/{ladder.guild_id}/{channel_id}/{message_id})"
+        if card.messages:
+            number = f"[{number}]({text.link(ladder.guild_id, *card.messages[0])})"
         lines.append(
             f"{number} {headline(card.match, card.people)}{' · ⚠️ disputed' if card.row.status == 'disputed' else ''}"
         )
@@ -51,6 +60,7 @@ def _screen(client: Topseed, reminder: Reminder) -> Screen:
         title="Still waiting to be confirmed", description=text.fitted(lines), colour=text.AMBER
     )
     content = " ".join(f"<@{'&' if ping.type is discord.Role else ''}{ping.id}>" for ping in pings)
-    return Screen(
-        embed.set_footer(text=f"{ladder.name} · moderators can use /match pending"), content, pings=pings
-    )
+    disputed = [card.row.number for card in reminder.cards if card.row.status == "disputed"]
+    buttons = [show.button(f"Rule on #{number}", PLAIN, ladder.id, number) for number in disputed]
+    embed.set_footer(text=f"{ladder.name} · moderators can use /match pending")
+    return Screen(embed, content, buttons, pings=pings)

@@ -59,7 +59,9 @@ async def roles_command(
     app, (actor, found) = interaction.client.app, await context(interaction, ladder)
     if (reward, role, action, rating) != (None, None, None, None):
         if reward not in _REWARDS or (role is None) == (action is None):
-            raise Refusal("Pick a reward, and with it either a role or an action.")
+            raise Refusal(
+                "Pick a reward, and with it either a role or an action. The action create makes a new role."
+            )
         if (reward == "band") != (rating is not None):
             raise Refusal("A rating band needs the rating at which it begins, and no other reward takes one.")
         floor = 0.0 if rating is None else Figures(found.settings).unscaled(rating)

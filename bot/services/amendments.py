@@ -7,9 +7,11 @@ from bot.ladder.matches import LOSS, WIN, Match, Player, Side, outcomes
 from bot.ladder.refusal import Refusal
 from bot.services import audit, games, log, roster
 from bot.services.changes import Change
+from bot.services.ladders import Ladder
 from db import audit as audit_rows
 from db import history, ladders, matches, merges, players, terms
-from db.matches import END, START, Status
+from db.connection import Session
+from db.matches import END, START, MatchRow, Status
 
 
 @dataclass(frozen=True)
@@ -216,15 +218,20 @@ class Merge:
         )
         return [number for number, *_ in detail["voided"]]
 
+    async def clashes(self, tx: Session, ladder: Ladder) -> list[MatchRow]:
+        """The matches in which both played, and which count or may yet."""
+        shared = await merges.numbers_of(tx, self.source) & await merges.numbers_of(tx, self.target)
+        found = await matches.by_numbers(tx, ladder.id, ladder.imports, shared)
+        return [row for row, _ in found if row.status in ("confirmed", "pending", "disputed")]
+
     async def _join(self, change: Change, signed: Signed) -> dict[str, Any]:
         tx, ladder = change.tx, change.ladder
         await roster.require_unmerged(change.tx, self.concerns())
         theirs, ours = await merges.numbers_of(tx, self.source), await merges.numbers_of(tx, self.target)
         voided = []
-        for row, _ in await matches.by_numbers(tx, ladder.id, ladder.imports, theirs & ours):
-            if row.status in ("confirmed", "pending", "disputed"):
-                await matches.set_status(tx, ladder.id, row.number, "voided", signed.moderator)
-                voided.append((row.number, row.status, row.decider_id))
+        for row in await self.clashes(tx, ladder):
+            await matches.set_status(tx, ladder.id, row.number, "voided", signed.moderator)
+            voided.append((row.number, row.status, row.decider_id))
         aliases, moved = await merges.aliases(tx, ladder.id, self.source), sorted(theirs - ours)
         await merges.move_games(tx, ladder.id, moved, self.source, self.target)
         await merges.point(tx, [self.source, *aliases], self.target)

@@ -3,7 +3,7 @@
 import json
 from typing import Any, Literal, NamedTuple
 
-from bot.ladder.matches import Match, Player
+from bot.ladder.matches import Player
 from bot.services import log
 from bot.services.ladders import Ladder
 from db import audit, matches, players
@@ -25,7 +25,7 @@ class Trail(NamedTuple):
     ladder: Ladder
     rows: list[AuditRow]
     people: dict[Player, PlayerRow]
-    matches: dict[int, Match]
+    entries: dict[int, log.Entry]
 
 
 async def record(
@@ -55,8 +55,8 @@ async def trail(tx: Session, ladder: Ladder, rows: list[AuditRow]) -> Trail:
     stored = await matches.by_numbers(
         tx, ladder.id, ladder.imports, {row.number for row in rows if row.number}
     )
-    found = {row.number: log.match_of(row, seats) for row, seats in stored}
-    ids: list[Player] = [player for match in found.values() for player in match.players]
+    found = {row.number: log.Entry(row.number, log.match_of(row, seats), row.points) for row, seats in stored}
+    ids: list[Player] = [player for entry in found.values() for player in entry.match.players]
     for row in rows:
         detail = details(row)
         ids += [row.actor_id, row.subject_id, *detail.get("players", ())]

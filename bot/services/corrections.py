@@ -1,12 +1,13 @@
 """Previewing an amendment, and applying it. Nobody can apply one to their own gain alone."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.files.results import Person
 from bot.ladder.matches import Player
 from bot.ladder.refusal import Refusal
 from bot.services import amendments, ladders, proposals, roster
-from bot.services.amendments import Amendment, Signed
+from bot.services.amendments import Amendment, Merge, Signed
 from bot.services.app import Actor, App
 from bot.services.changes import Change, commit, rehearse
 from bot.services.ladders import Ladder
@@ -26,6 +27,10 @@ class Proposed(NamedTuple):
     preview: Preview
     # Whether it takes someone other than its author to apply it.
     needs_another: bool
+    # Of the adjustment that it would void or restore.
+    points: float | None = None
+    # The matches that a merge would void.
+    voids: Sequence[int] = ()
 
 
 class Applied(NamedTuple):
@@ -40,6 +45,7 @@ async def propose(app: App, actor: Actor, ladder_id: int, amendment: Amendment, 
         ladder = await ladders.load(app, tx, ladder_id, actor)
         me = await roster.enrol(app, tx, ladder, Person(actor.name, actor.id))
         people = await players.by_ids(tx, amendment.concerns())
+        clashes = await amendment.clashes(tx, ladder) if isinstance(amendment, Merge) else []
     moves = await _preview(app, ladder_id, amendment, Signed(app.now(), me.id, reason))
     needs_another = not ladder.is_moderator(actor) or _gains(ladder, amendment, moves, me.id)
     payload = {
@@ -50,7 +56,8 @@ async def propose(app: App, actor: Actor, ladder_id: int, amendment: Amendment, 
     }
     async with app.db.write() as tx:
         proposal = await proposals.make(app, tx, ladder_id, actor, _KIND, payload, reason)
-    return Proposed(ladder, proposal, amendment, reason, people, moves, needs_another)
+    voids = sorted(row.number for row in clashes)
+    return Proposed(ladder, proposal, amendment, reason, people, moves, needs_another, voids=voids)
 
 
 async def _preview(app: App, ladder_id: int, amendment: Amendment, signed: Signed) -> Preview:
@@ -113,11 +120,3 @@ async def apply(app: App, actor: Actor, ladder_id: int, proposal_id: int) -> App
         return await amendment.make(change, Signed(app.now(), signer, reason, agreed))
 
     return Applied(ladder, amendment, await commit(app, ladder_id, actor, edit))
-
-
-async def discard(app: App, actor: Actor, ladder_id: int, proposal_id: int) -> None:
-    async with app.db.write() as tx:
-        ladder = await ladders.load(app, tx, ladder_id, actor)
-        row, _ = await proposals.take(tx, ladder_id, proposal_id, _KIND)
-        if row.author_id != actor.id:
-            ladder.require_moderator(actor)

@@ -2,14 +2,16 @@
 
 from typing import NamedTuple
 
-from bot.ladder.matches import Match, Side
+from bot.ladder import typed_results
+from bot.ladder.matches import Match, Side, places_from
 from bot.ladder.refusal import Refusal
-from bot.services import corrections, events, ladders, log, reports
+from bot.services import corrections, events, ladders, log, reports, roster
 from bot.services.amendments import MatchChange
 from bot.services.app import Actor, App
 from bot.services.corrections import Proposed
 from bot.services.ladders import Ladder
 from bot.services.reports import Group, Report
+from bot.services.roster import Who
 from bot.services.typed_times import typed_time
 from db.connection import Session
 
@@ -23,6 +25,11 @@ class Edits(NamedTuple):
     abandoned: bool | None = None
     mode: str | None = None
     target: int | None = None
+    # These spare typing the standings again. The winner is any player of that side.
+    winner: Who | int | None = None
+    score: str | None = None
+    leaving: Who | None = None
+    joining: Who | None = None
 
 
 async def add(app: App, actor: Actor, ladder_id: int, told: Report, reason: str) -> Proposed:
@@ -41,14 +48,22 @@ async def edit(app: App, actor: Actor, ladder_id: int, number: int, edits: Edits
         row, match = await log.get(tx, ladder, number)
         edited = await _edited(app, tx, ladder, match, edits)
     if edited == match:
-        raise Refusal(f"That changes nothing in match #{number}. Give new standings, a date or an event.")
+        raise Refusal(
+            f"That changes nothing in match #{number}. Give another winner, score, standings, date or event."
+        )
     return await corrections.propose(
         app, actor, ladder_id, MatchChange("edit", number, row.status, match, edited), reason
     )
 
 
 async def _edited(app: App, tx: Session, ladder: Ladder, match: Match, edits: Edits) -> Match:
-    if edits.standings:
+    if edits.standings and any((edits.winner, edits.score, edits.leaving, edits.joining)):
+        raise Refusal("The standings say who played and who won. Give either them or the other options.")
+    if edits.leaving or edits.joining:
+        match = await _substituted(app, tx, ladder, match, edits)
+    if edits.winner or edits.score:
+        match = match._replace(sides=await _ruled(tx, ladder, match, edits), abandoned=False)
+    elif edits.standings:
         match = match._replace(
             sides=await reports.read_group(app, tx, ladder, edits.standings), abandoned=False
         )
@@ -64,6 +79,52 @@ async def _edited(app: App, tx: Session, ladder: Ladder, match: Match, edits: Ed
     return match._replace(mode=edits.mode or match.mode, target=edits.target or match.target)
 
 
+async def _player_in(tx: Session, ladder: Ladder, match: Match, who: Who | int) -> int:
+    player = await roster.find(tx, ladder, who)
+    if player.id not in match.players:
+        raise Refusal(f"{player.name} did not play in that match. Pick one of its players.")
+    return player.id
+
+
+async def _substituted(app: App, tx: Session, ladder: Ladder, match: Match, edits: Edits) -> Match:
+    if not (edits.leaving and edits.joining):
+        raise Refusal("To replace a player, give both leaving and joining.")
+    old = await _player_in(tx, ladder, match, edits.leaving)
+    new = await roster.enrol(app, tx, ladder, edits.joining)
+    if new.id in match.players:
+        raise Refusal(f"{new.name} is in that match already. To change the teams, give the standings.")
+    sides = (
+        side._replace(players=tuple(new.id if player == old else player for player in side.players))
+        for side in match.sides
+    )
+    return match._replace(sides=tuple(sides))
+
+
+async def _ruled(tx: Session, ladder: Ladder, match: Match, edits: Edits) -> tuple[Side, ...]:
+    """The same two sides with another result. Unless a score is given, the old one goes with the places."""
+    if match.sides[2:]:
+        raise Refusal("That match has more than two sides. Give its standings instead.")
+    if len(match.players) == 2 and match.sides[0].frags:
+        raise Refusal("That match counts kills. Give its standings instead, like @A 10/4, @B 4/10.")
+    first, second = sorted(match.sides, key=lambda side: side.place)
+    scores, places, order = (first.score, second.score), [1, 2], ladder.settings.score_order
+    if edits.winner and await _player_in(tx, ladder, match, edits.winner) in second.players:
+        first, second = second, first
+    elif first.place < second.place and not edits.score:
+        return match.sides
+    if edits.score:
+        scores = typed = typed_results.pair(edits.score, "both sides' scores")
+        if not edits.winner:
+            places = places_from(typed, order)
+        elif places_from(typed, order) == [2, 1]:
+            raise Refusal(f"Type the winner's score first. The {order}er score wins on this ladder.")
+    sides = (
+        side._replace(place=place, score=score, forfeit=False)
+        for side, place, score in zip((first, second), places, scores, strict=True)
+    )
+    return reports.with_kills(ladder, tuple(sorted(sides, key=lambda side: side.place)))
+
+
 async def void(
     app: App, actor: Actor, ladder_id: int, number: int, reason: str, *, restore: bool = False
 ) -> Proposed:
@@ -71,10 +132,11 @@ async def void(
         ladder = await ladders.load_as_moderator(app, tx, ladder_id, actor)
         row, match = await log.get(tx, ladder, number, or_adjustment=True)
     if (row.status in ("voided", "cancelled")) != restore:
+        instead = "" if restore else " To make it count, use /match restore."
         raise Refusal(
-            f"Match #{number} is {row.status}, so there is nothing to {'restore' if restore else 'void'}."
+            f"#{number} is {row.status}, so there is nothing to {'restore' if restore else 'void'}.{instead}"
         )
     change = MatchChange(
         "restore" if restore else "void", number, row.status, match, match if restore else None
     )
-    return await corrections.propose(app, actor, ladder_id, change, reason)
+    return (await corrections.propose(app, actor, ladder_id, change, reason))._replace(points=row.points)

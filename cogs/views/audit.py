@@ -1,10 +1,11 @@
 """The audit record in words."""
 
 from bot.ladder.figures import Figures
+from bot.ladder.matches import Match
 from bot.services.audit import Trail, details
 from bot.services.import_summary import amount
 from cogs.kit import text
-from cogs.views.matches import described, headline
+from cogs.views.matches import adjustment, circumstances, described, headline, substitution
 from cogs.views.settings import setting_value
 from db.audit import AuditRow
 
@@ -32,16 +33,35 @@ def entry(trail: Trail, row: AuditRow) -> str:
     return text.short(f"**{actor}** {_what(trail, row)}", max(200, _LONGEST_ENTRY - len(footnote))) + footnote
 
 
+def _named(trail: Trail, number: int | None) -> str:
+    if (found := trail.entries.get(number or 0)) is None:
+        return ""
+    if found.points is None:
+        return f": {headline(found.match, trail.people)}"
+    return f": {adjustment(found.match, found.points, trail.people, Figures(trail.ladder.settings))}"
+
+
+def _correction(trail: Trail, before: Match, after: Match) -> str:
+    """Two teams listed twice over would not fit, so they are listed only if they were reshuffled."""
+    people, calendar, both = trail.people, trail.ladder.calendar, (before, after)
+    stayed = set(before.players) & set(after.players)
+    old, new = ({frozenset(stayed.intersection(side.players)) for side in each.sides} for each in both)
+    swap = substitution(before, after, people)
+    is_plain = all(len(each.sides) == 2 < len(each.players) and not each.sides[0].frags for each in both)
+    if not (is_plain and old == new and (swap or set(before.players) == set(after.players))):
+        return "from {} to {}".format(*(described(each, people, calendar) for each in both))
+    pairs = [[headline(each, people) for each in both], [circumstances(each, calendar) for each in both]]
+    changes = [f"from {was} to {now}" for was, now in pairs if was != now]
+    return ", ".join([*changes, *([f"with {swap}"] if swap else [])])
+
+
 def _what(trail: Trail, row: AuditRow) -> str:
     detail, people, figures = details(row), trail.people, Figures(trail.ladder.settings)
     subject = text.name(people[row.subject_id].name) if row.subject_id else ""
     other = text.name(people[detail["players"][0]].name) if detail.get("players") else ""
     match row.action:
         case "edit":
-            before, after = (
-                described(detail[key], people, trail.ladder.calendar) for key in ("before", "after")
-            )
-            return f"corrected #{row.number} from {before} to {after}"
+            return f"corrected #{row.number} {_correction(trail, detail['before'], detail['after'])}"
         case "set":
             old, new = (setting_value(detail["name"], detail[key]) for key in ("old", "new"))
             return f"changed `{detail['name']}` from {old} to {new}"
@@ -49,7 +69,7 @@ def _what(trail: Trail, row: AuditRow) -> str:
             return f"changed the seasons: {text.plain(detail.get('name', ''))}"
         case "role":
             reward, role = (text.name(str(detail.get(key))) for key in ("name", "role"))
-            return f"made {role} the role for {reward}" if detail.get("role") else f"unmapped {reward}"
+            return f"made “{role}” the role for {reward}" if detail.get("role") else f"unmapped {reward}"
         case "event":
             name = text.plain(detail["name"])
             return (
@@ -92,8 +112,7 @@ def _what(trail: Trail, row: AuditRow) -> str:
                 else "came back from leave"
             )
         case action if action in _DONE:
-            match = trail.matches.get(row.number or 0)
-            return f"{_DONE[action]} #{row.number}{f': {headline(match, people)}' if match else ''}"
+            return f"{_DONE[action]} #{row.number}{_named(trail, row.number)}"
     return {
         "create": "created the ladder",
         "guest": f"added the guest {subject}",

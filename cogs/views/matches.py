@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from bot.ladder.calendar import Calendar, moment
+from bot.ladder.figures import Figures
 from bot.ladder.matches import Match, Player, Side
 from cogs.kit import text
 from db.players import PlayerRow
@@ -25,15 +26,17 @@ def _is_crowded(sides: Sequence[Side], people: People) -> bool:
     )
 
 
+def team_name(side: Side, people: People) -> str:
+    """Short, however many play."""
+    return text.plain(text.short(people[side.players[0]].name)) + ("'s team" if side.players[1:] else "")
+
+
 def headline(match: Match, people: People) -> str:
     """One line, within the length of a title."""
     sides = sorted(match.sides, key=lambda side: side.place)
     names = [side_name(side, people) for side in sides[:2]]
     if _is_crowded(sides[:2], people):
-        names = [
-            text.plain(text.short(people[side.players[0]].name)) + ("'s team" if side.players[1:] else "")
-            for side in sides[:2]
-        ]
+        names = [team_name(side, people) for side in sides[:2]]
     if len(sides) == 1:
         return f"Adjustment of {names[0]}'s points"
     first, second = sides[:2]
@@ -84,19 +87,36 @@ def side_line(match: Match, side: Side, people: People) -> str:
     return f"{place_mark(match, side)} {names}{side_result(side)}"
 
 
-def described(match: Match, people: People, calendar: Calendar) -> str:
-    """All that a correction can change, on one line."""
-    sides = sorted(match.sides, key=lambda side: side.place)
-    result = (
-        ", ".join(side_line(match, side, people) for side in sides)
-        if needs_listing(match, people) or match.sides[0].frags
-        else headline(match, people)
+def adjustment(match: Match, points: float, people: People, figures: Figures) -> str:
+    return f"Adjustment of {side_name(match.sides[0], people)}'s points by {figures.difference(points)}"
+
+
+def substitution(before: Match, after: Match, people: People) -> str | None:
+    """Who came in for whom, which is easily missed in two long lists."""
+    came, went = (
+        [text.name(people[player].name) for player in one.players if player not in other.players]
+        for one, other in ((after, before), (before, after))
     )
-    when = f"{text.day(calendar.day(match.at))} {moment(match.at, calendar.zone):%H:%M}"
+    return f"{came[0]} in place of {went[0]}" if len(came) == len(went) == 1 else None
+
+
+def circumstances(match: Match, calendar: Calendar) -> str:
     details = [
-        when,
+        f"{text.day(calendar.day(match.at))} {moment(match.at, calendar.zone):%H:%M}",
         match.event and text.plain(match.event),
         match.mode and match.mode.replace("_", " "),
         match.target and f"to {match.target}",
     ]
-    return f"{text.short(result, _DESCRIPTION_LIMIT)} ({', '.join(each for each in details if each)})"
+    return ", ".join(each for each in details if each)
+
+
+def described(match: Match, people: People, calendar: Calendar, *, in_lines: bool = False) -> str:
+    """All that a correction can change: on one line, or with a line for each side that has to be listed."""
+    when = circumstances(match, calendar)
+    if not (needs_listing(match, people) or match.sides[0].frags):
+        return f"{headline(match, people)} ({when})"
+    lines = [side_line(match, side, people) for side in sorted(match.sides, key=lambda side: side.place)]
+    if in_lines:
+        shortened = [text.short(line, _DESCRIPTION_LIMIT // 2 - 20) for line in lines]
+        return f"{when}\n{text.fitted(shortened, _DESCRIPTION_LIMIT)}"
+    return f"{text.short(', '.join(lines), _DESCRIPTION_LIMIT)} ({when})"

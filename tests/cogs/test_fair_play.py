@@ -174,7 +174,7 @@ async def test_edit_preview_shows_a_change_of_kills(server):
         reason="x",
         standings=f"{server.alice.mention} 10/5, {server.bob.mention} 4/10",
     )
-    was, becomes = (line.partition(": ")[2] for line in words(preview).split("\n")[1:3])
+    was, becomes = words(preview).split("Becomes:")
     assert ("Alice 10/4" in was, "Alice 10/5" in becomes) == (True, True)
 
 

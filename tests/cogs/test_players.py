@@ -26,7 +26,7 @@ async def test_a_merge_voids_the_games_between_the_two_and_can_be_undone(server,
     before = await server.standings()
 
     preview = await server.run(server.mod, "player merge", player=alt, into=server.alice, reason="One person")
-    assert "Games in which both played are voided" in words(preview)
+    assert "This voids 3 games in which both played: #1, #2 and #3." in words(preview)
     await server.press(server.mod, preview, "Apply")
     assert await points(server) == {"Alice": 1615.2637, "Carol": 1600.7363, "Bob": 1584}
     assert "yourself" in await server.refused(alt, "report", opponent=server.alice, result="loss")
