@@ -12,8 +12,8 @@ class Preset(NamedTuple):
 
 
 PRESETS = {
-    "pulse": Preset("Pulse", "divisions, seasons and decay that wins bring back", Settings()),
-    "glicko2": Preset("Glicko-2", "Pulse with Glickman's ratings", Settings(system="glicko2")),
+    "pulse": Preset("Standard", "divisions, seasons and decay that wins bring back", Settings()),
+    "glicko2": Preset("Glicko-2", "the standard ladder with Glickman's ratings", Settings(system="glicko2")),
     "elo": Preset(
         "Classic Elo",
         "one lasting rating, with no divisions or decay",
@@ -22,9 +22,16 @@ PRESETS = {
     "combat": Preset("Combat", "kills and deaths count", Settings(system="zone")),
     "slow": Preset(
         "Slow board game",
-        "two weeks' grace before decay",
+        "games take days, opponents confirm, decay is gentle",
         Settings(
+            # Players look in every few days, and a large league has more reports than its moderators can read.
+            confirmation="opponent",
+            reminder_hours=2 * 24,
+            auto_confirm_hours=3 * 24,
+            # Wins are weeks apart here, so three of them clear it all: 30, 20 and 10.
             decay_grace_days=14,
+            decay_first_step=30,
+            leave_days=28,
             games_at_once=5,
             challenge_hours=7 * 24,
             game_hours=42 * 24,
