@@ -56,7 +56,7 @@ def _screen(explained: Explanation, page: int) -> Screen:
         embed.add_field(
             name=text.name(card.people[player].name), value=_working(explained, player), inline=False
         )
-    period = text.scope(ladder.calendar, ladder.settings.main_scope, ladder.calendar.day(match.at))
+    period = ladder.calendar.title(ladder.settings.main_scope, ladder.calendar.day(match.at))
     footer = [f"Match #{card.row.number}", match.event and text.short(match.event), period, ladder.name]
     embed.set_footer(text=" · ".join(filter(None, footer)))
     return Screen(

@@ -43,8 +43,8 @@ async def export(
     """
     found, upload = await _file(interaction, ladder, what, scope)
     screen = note(
-        f"Here are the {what} of {text.plain(found.name)}. "
-        "To take the whole ladder along, with its settings and adjustments, use `/ladder archive`."
+        f"Here are the {what} of {text.plain(found.name)}.\n"
+        "-# To move or keep the whole ladder, use `/ladder archive`."
     )
     screen.uploads = [upload]
     return screen

@@ -23,8 +23,8 @@ from cogs.kit.options import MAX_CHOICES, Long, Short, context, mentioned, with_
 from cogs.kit.screens import Screen, fitting_upload, note
 from cogs.views.preview import add_moves
 
-# Several lists share an embed's 6,000 letters.
-_LIST_LIMIT = 450
+# A few lines on a phone. The whole lists are attached.
+_LIST_LIMIT = 200
 _FACTS_LIMIT = 1500
 
 
@@ -173,8 +173,7 @@ async def apply(interaction: Interaction, upload_id: int) -> Screen:
     if not summary.adds:
         return _nothing_new(summary, replaces=True)
     screen = note(
-        f"✅ Added {summary.adds} to {text.plain(summary.ladder)}. Nothing is posted for past days; "
-        "`/leaderboard` shows any of them.",
+        f"✅ Added {summary.adds} to {text.plain(summary.ladder)}. See the result with `/leaderboard`.",
         replaces=True,
     )
     if imported.id:
@@ -206,7 +205,7 @@ ask_undo = action("import-ask-undo")(_undo_preview)
 @action("import-undo")
 async def take_back(interaction: Interaction, ladder_id: int, import_id: int) -> Screen:
     row = await import_undo.undo(interaction.client.app, actor_of(interaction), ladder_id, import_id)
-    return note(f"✅ The import of {text.plain(row.source)} is undone. All is rated again.", replaces=True)
+    return note(f"✅ The import of {text.plain(row.source)} is undone.", replaces=True)
 
 
 async def expire(client: Topseed, now: int) -> None:

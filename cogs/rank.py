@@ -41,7 +41,7 @@ async def rank(
     profile = await profiles.profile(
         interaction.client.app, actor, found.id, name or who(player or interaction.user), scope
     )
-    period = text.scope(profile.ladder.calendar, profile.vantage.scope, profile.vantage.day)
+    period = profile.ladder.calendar.title(profile.vantage.scope, profile.vantage.day)
     chart = RatingChart(
         profile.player.name,
         f"{period} · {profile.ladder.name}",

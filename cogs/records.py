@@ -121,7 +121,7 @@ async def versus(
     ]
     if recent:
         embed.add_field(name="Recent games", value=text.fitted(recent, text.FIELD_LIMIT), inline=False)
-    period = f"{text.scope(found.calendar, met.vantage.scope, met.vantage.day)} · {found.name}"
+    period = f"{found.calendar.title(met.vantage.scope, met.vantage.day)} · {found.name}"
     chart = (
         RatingChart("Head to head", period, met.lines, met.until, Figures(found.settings).decimals)
         if met.lines

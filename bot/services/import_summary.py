@@ -51,7 +51,17 @@ def period(calendar: Calendar, first: int, last: int) -> str:
 
 
 def top_of(rows: Standings, settings: Settings) -> list[tuple[int, str, str]]:
-    return [(row.rank, row.name, Figures(settings).rating(row.points)) for row in rows[:_TOP]]
+    """Masters come first, so beside them the others are marked, or the points would look out of order."""
+    top = rows[:_TOP]
+    has_masters = any(row.division == "Master" for row in top)
+    return [
+        (
+            row.rank,
+            f"{row.name} · {row.division}" if has_masters and row.division != "Master" else row.name,
+            Figures(settings).rating(row.points),
+        )
+        for row in top
+    ]
 
 
 def undoing(proposed: Undoing) -> list[str]:

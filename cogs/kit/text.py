@@ -7,7 +7,7 @@ from datetime import date
 
 import discord
 
-from bot.ladder.calendar import Calendar, Scope, written_day
+from bot.ladder.calendar import written_day
 from bot.ladder.divisions import Division
 from bot.ladder.plurals import count as count
 
@@ -70,11 +70,6 @@ def score(value: float) -> str:
 
 def day(ordinal: int, *, weekday: bool = False) -> str:
     return f"{date.fromordinal(ordinal):%a} {written_day(ordinal)}" if weekday else written_day(ordinal)
-
-
-def scope(calendar: Calendar, which: Scope, on: int) -> str:
-    """For footers and charts. Where Discord reads markup, pass it through `plain`."""
-    return calendar.title(which, on)
 
 
 def link(guild_id: int, channel_id: int, message_id: int) -> str:
