@@ -32,7 +32,10 @@ _COLOURS = {
     "champion": 0x3BA55D,
 }
 _MOST_ROLES = 250
-_HOW = "Pick a `reward`, then a `role` of yours or the `action` create. `unmap` takes a role back."
+_HOW = (
+    "To add one, pick a `reward`, then a `role` of yours or the `action` create. "
+    "To stop giving one, pick its `reward` and the `action` unmap."
+)
 
 
 @groups.ladder.command(name="roles")
@@ -145,4 +148,4 @@ async def _listing(interaction: Interaction, ladder_id: int) -> Screen:
         description=f"{text.fitted(lines, text.DESCRIPTION_LIMIT - 200) or 'None yet.'}\n\n-# {_HOW}",
         colour=text.BLUE,
     )
-    return Screen(embed.set_footer(text="Roles follow the board. If not, run /ladder doctor"), private=True)
+    return Screen(embed.set_footer(text="If a role is not given, /ladder doctor says why"), private=True)

@@ -45,6 +45,11 @@ async def page(
     return await _where(tx, f"{condition} ORDER BY id DESC LIMIT :limit OFFSET :skip", parameters)
 
 
+async def next_edit(tx: Session, ladder_id: int, number: int, after_id: int) -> AuditRow | None:
+    condition = "ladder_id = ? AND number = ? AND id > ? AND action = 'edit' ORDER BY id LIMIT 1"
+    return next(iter(await _where(tx, condition, (ladder_id, number, after_id))), None)
+
+
 async def last_merge(tx: Session, ladder_id: int, source_id: int) -> AuditRow:
     condition = "ladder_id = ? AND subject_id = ? AND action = 'merge' ORDER BY id DESC LIMIT 1"
     return (await _where(tx, condition, (ladder_id, source_id)))[0]

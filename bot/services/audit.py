@@ -25,6 +25,7 @@ class Trail(NamedTuple):
     ladder: Ladder
     rows: list[AuditRow]
     people: dict[Player, PlayerRow]
+    # By a row's id: the match or adjustment that it is about, as that was then.
     entries: dict[int, log.Entry]
 
 
@@ -51,11 +52,24 @@ def details(row: AuditRow) -> dict[str, Any]:
     return detail | {key: log.match_from_json(detail[key]) for key in ("before", "after") if detail.get(key)}
 
 
+async def _as_it_was(tx: Session, ladder: Ladder, row: AuditRow, entry: log.Entry) -> log.Entry:
+    """Or a dispute would seem to be of the result that a moderator gave later."""
+    edit = await audit.next_edit(tx, ladder.id, entry.number, row.id)
+    return entry._replace(match=details(edit)["before"]) if edit else entry
+
+
 async def trail(tx: Session, ladder: Ladder, rows: list[AuditRow]) -> Trail:
     stored = await matches.by_numbers(
         tx, ladder.id, ladder.imports, {row.number for row in rows if row.number}
     )
-    found = {row.number: log.Entry(row.number, log.match_of(row, seats), row.points) for row, seats in stored}
+    current = {
+        row.number: log.Entry(row.number, log.match_of(row, seats), row.points) for row, seats in stored
+    }
+    found = {
+        row.id: await _as_it_was(tx, ladder, row, current[row.number])
+        for row in rows
+        if row.number in current
+    }
     ids: list[Player] = [player for entry in found.values() for player in entry.match.players]
     for row in rows:
         detail = details(row)

@@ -33,8 +33,8 @@ def entry(trail: Trail, row: AuditRow) -> str:
     return text.short(f"**{actor}** {_what(trail, row)}", max(200, _LONGEST_ENTRY - len(footnote))) + footnote
 
 
-def _named(trail: Trail, number: int | None) -> str:
-    if (found := trail.entries.get(number or 0)) is None:
+def _named(trail: Trail, row: AuditRow) -> str:
+    if (found := trail.entries.get(row.id)) is None:
         return ""
     if found.points is None:
         return f": {headline(found.match, trail.people)}"
@@ -112,7 +112,7 @@ def _what(trail: Trail, row: AuditRow) -> str:
                 else "came back from leave"
             )
         case action if action in _DONE:
-            return f"{_DONE[action]} #{row.number}{_named(trail, row.number)}"
+            return f"{_DONE[action]} #{row.number}{_named(trail, row)}"
     return {
         "create": "created the ladder",
         "guest": f"added the guest {subject}",

@@ -61,7 +61,7 @@ async def test_roles_follow_confirmations_and_corrections_at_once(server):
     await server.correct("match void", match=2)
     assert held(server, alice) == {"Artists", "Bronze", "Number one"}
     assert "given to 2" in words(await server.run(server.boss, "ladder roles"))
-    assert "Boss made Gold the role for Gold" in words(await server.run(server.boss, "audit"))
+    assert "Boss made “Gold” the role for Gold" in words(await server.run(server.boss, "audit"))
     sent = len(requests(server))
     await server.days_pass()
     assert len(requests(server)) == sent

@@ -97,6 +97,7 @@ async def test_a_month_of_in_house_games(server):
     await server.press(mod, preview, "Apply")
     assert "disputed now" not in words(preview)
     assert f"{two[0]}'s team beat {one[0]}'s team 13–7" in words(report)
+    assert f"disputed #1: {one[0]}'s team beat" in words(await server.run(mod, "audit", match=1))
     house.games.append((two, one))
     await house.assert_tally()
 
