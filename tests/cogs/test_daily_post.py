@@ -139,3 +139,12 @@ async def test_skipping_quiet_days_is_suggested_once(server):
     await server.play(server.alice, server.bob, "draw")
     await server.days_pass()
     assert ["decay_skips_quiet_days" in words(post) for post in server.posts()] == [True, False]
+
+
+async def test_a_day_is_not_posted_again_when_its_board_and_the_hour_change(server):
+    await server.play(server.alice, server.bob)
+    await server.days_pass()
+    await server.play(server.carol, server.dave, played="2026-02-02")
+    await server.set(post_time="18:00")
+    await server.days_pass(0.5)
+    assert len(server.posts()) == 1

@@ -295,3 +295,14 @@ async def test_manage_server_alone_cannot_hand_out_a_private_channel(server):
     await server.play(server.boss, server.bob)
     assert held(server, server.boss) == {"Bronze"}
     assert ["lacks Manage Roles" in alert for alert in alerts(server)] == [True]
+
+
+async def test_a_manager_cannot_hand_out_their_own_highest_role_or_one_that_pins(server):
+    make = server.guild.create_role
+    pins = make("Pins", permissions=discord.Permissions(pin_messages=True))
+    assert "Pin Messages" in await server.refused(server.boss, "ladder roles", reward="Gold", role=pins)
+    own = make("Veterans")
+    await edit(server, own, position=named(server, "Managers").position + 1)
+    await edit(server, named(server, "Managers").guild.me.top_role, position=99)
+    veteran = server.member("Veteran", roles=[server.managers, own])
+    assert "your own" in await server.refused(veteran, "ladder roles", reward="Gold", role=own)

@@ -193,3 +193,10 @@ def test_the_repeat_limit_counts_each_day_and_each_set_of_sides_apart():
     games = [(on, "AB"), (on, "BA"), (on, "AB"), (on, "AC"), (on + 1, "AB")]
     counted = [replay.play(game(when, 1, 2, players=players)) for when, players in games]
     assert counted == [True, True, False, True, True]
+
+
+def test_leave_skips_its_first_day_its_last_and_no_other():
+    first = day("2026-01-05")
+    matches, leave = [game(first, 1, 2)], {"A": (Span(first + 2, first + 4),)}
+    closes = [board(matches, "season", first + n, leave, divisions=False)["A"].decay for n in range(1, 7)]
+    assert closes == [0, 0, 0, 0, 70, 130]

@@ -182,3 +182,12 @@ def test_a_wrong_web_key_is_refused(tmp_path, line):
 def test_nothing_of_the_web_is_loaded_while_it_is_off():
     program = "import sys, bot.running, cogs.menu; print({'bot.web', 'jinja2'} & sys.modules.keys())"
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "set()\n"
+
+
+async def test_the_service_refuses_a_private_ladder_whoever_asks(server, reader):
+    player = (await reader.rows())["Alice"]["id"]
+    await server.set(public="off")
+    with pytest.raises(Refusal, match="not public"):
+        await public.board(server.app, 1, None, None, "", 1)
+    with pytest.raises(Refusal, match="not public"):
+        await public.player(server.app, 1, player, None, 1)
