@@ -26,6 +26,8 @@ Work = Coroutine[Any, Any, Screen | discord.ui.Modal]
 
 # Discord waits three seconds. Deferring costs a request, so only slow work does it.
 PATIENCE = 1.5
+# Several seconds' work at the most that one process can do. A longer queue only grows, and memory with it.
+MOST_AT_ONCE = 500
 
 _TROUBLES = {
     "SQLITE_BUSY": "The database is busy, so nothing was changed. Try again in a moment.",
@@ -71,13 +73,18 @@ def answered(
 
 
 async def answer(interaction: Interaction, work: Work, *, private: bool = False) -> None:
-    answering, task = (
-        interaction.client.app.answering,
-        asyncio.create_task(_answer(interaction, work, private)),
-    )
+    answering = interaction.client.app.answering
+    if len(answering) >= MOST_AT_ONCE:
+        work.close()
+        work = _too_busy()
+    task = asyncio.create_task(_answer(interaction, work, private))
     answering.add(task)
     task.add_done_callback(answering.discard)
     await task
+
+
+async def _too_busy() -> Screen:
+    raise Refusal("I have too much to do just now, so nothing was changed. Try again in a minute.")
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 `python -m tests.benchmarks.screenshots` redraws the README's pictures from the demo's season. In a test:
 
     reply = await server.run(server.alice, "rank")
-    await screenshot(server.env, server.channel, server.alice, {"/tmp/rank.png": reply})
+    await screenshot(server.env, server.channel, server.alice, {"rank.png": reply})
 
 The `server` fixture draws no charts, unless given `server.client.studio = Studio()`.
 """

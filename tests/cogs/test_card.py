@@ -188,3 +188,13 @@ async def test_a_fault_gets_a_private_answer(server, monkeypatch):
     assert answer.response.ephemeral
     assert "went wrong" in words(answer)
     assert "secret" not in words(answer)
+
+
+async def test_an_overloaded_bot_says_so_and_changes_nothing(server, monkeypatch):
+    card = await server.report(server.alice, server.bob)
+    with monkeypatch.context() as patch:
+        patch.setattr(answering, "MOST_AT_ONCE", 0)
+        assert "too much to do" in words(await server.press(server.mod, card, "Confirm"))
+    assert await server.standings() == {}
+    await server.press(server.mod, card, "Confirm")
+    assert len(await server.standings()) == 2
