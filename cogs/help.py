@@ -21,7 +21,7 @@ _BASICS = """`/report` a game that you played
 `/rank` where you stand
 `/leaderboard` where everyone stands
 
--# With more than two players, use `/report-group`."""
+-# Three or more players? `/report-group`"""
 _FOR_PLAYERS = """**Find a game**
 `/queue join` wait for an even game
 `/challenge` ask someone to play

@@ -67,6 +67,8 @@ async def board_screen(
         view = ladder.id, vantage.scope, vantage.day if vantage.now is None else None, section
         arrows = pager(lambda label, to: turn.button(label, PLAIN, *view, to), page, pages)
         screen.buttons = [*arrows, find_me.button("Find me", PLAIN, *view)]
+        if section is None and len(rows) < len(board.ranking.rows):
+            screen.buttons = [*screen.buttons, turn.button("Everyone", PLAIN, *view[:3], "everyone", 0)]
         is_past = vantage.scope == "season" and vantage.now is None and vantage.day == board.span.last
         link = page_button(client, ladder, vantage.scope, vantage.day if is_past else None)
         screen.buttons = [*screen.buttons, *link]

@@ -84,7 +84,7 @@ async def summarise(app: App, plan: Plan, *, rated: bool = True) -> Summary:
         facts.append(f"{amount(len(plan.new))} {when}.")
     values = {match.event_value for match in plan.new if match.event or plan.is_event}
     if values and (advice := events.advice(target.rules.settings, values)):
-        facts.append(advice)
+        facts.append(f"⚠️ {advice}")
     if had := len(results.results) - len(plan.new):
         facts.append(f"{target.name} already has {amount(had)} of this file.")
     if by_day := plan.overlap.by_day:
@@ -129,7 +129,7 @@ async def _who(app: App, plan: Plan) -> dict[str, list[str]]:
     return {
         "Already on the ladder": here,
         "New members": members,
-        "New guests, whom /player link can give to a member later": guests,
+        "New guests, to claim with /player link": guests,
         "Asked to be erased, and would be named again": back,
     }
 

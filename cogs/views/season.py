@@ -52,7 +52,7 @@ def _timetable(calendar: Calendar, settings: Settings, today: int) -> list[str]:
     if span.last == ALWAYS.last:
         return [_days(span)]
     left = "Ends tonight" if span.last == today else f"{span.last - today + 1:,} days left"
-    lines = [_days(span), f"⏳ **{left}** · <t:{calendar.instant(span.last + 1)}:f>"]
+    lines = [_days(span), f"⏳ **{left}** · until <t:{calendar.instant(span.last + 1)}:t> your time"]
     if settings.decay and settings.decay_freeze_days:
         frozen = span.last - settings.decay_freeze_days + 1
         lines.append(

@@ -68,6 +68,7 @@ async def test_a_month_in_a_board_game_league(server):
     assert "Sat 21 Mar 2026" in words(await server.run(alice, "me away", days=21))
     await server.days_pass()
     assert "at the end of Sun 1 Mar 2026" in words(server.posts()[-1])
+    assert "Page 1 of 30" in words(await server.press(carol, server.posts()[-1], "Everyone"))
 
     # 2 March. A table of four with a tie, which counts once the other three agree.
     erin, finn = server.member("Erin"), server.member("Finn")
