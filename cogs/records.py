@@ -14,7 +14,7 @@ from cogs.kit.answering import Interaction, actor_of, answered
 from cogs.kit.buttons import PLAIN, action, is_own_message, pager
 from cogs.kit.options import Short, context, player_names, who, with_ladder
 from cogs.kit.screens import Screen, with_chart
-from cogs.views.matches import headline
+from cogs.views.matches import headline, scoreline, side_name
 from cogs.views.stakes import add_stakes
 
 _LETTERS = {WIN: "W", DRAW: "D", LOSS: "L"}
@@ -65,7 +65,7 @@ def _page(found: History) -> Screen:
         day = text.day(ladder.calendar.day(match.at))
         lines.append(f"-# #{number} · {day}{event}{place} · rating {figures.rating(after)}")
     embed = discord.Embed(
-        title=f"Games of {text.name(player.name)}", description="\n".join(lines), colour=text.BLUE
+        title=f"{text.name(player.name)}'s games", description="\n".join(lines), colour=text.BLUE
     )
     embed.set_footer(
         text=f"Page {found.page + 1} of {pages} · {ladder.settings.main_scope} rating · {ladder.name}"
@@ -131,6 +131,11 @@ async def versus(
 
 
 def _meeting(match: Match, met: Versus) -> str:
+    if len(match.players) == 2:
+        # The title has both names, and a phone's line has room for one.
+        first, second = sorted(match.sides, key=lambda side: side.place)
+        result = "a draw" if first.place == second.place else f"{side_name(first, met.people)} won"
+        return result + (" by forfeit" if second.forfeit else scoreline(first, second))
     if len(match.sides) == 2:
         return headline(match, met.people)
     places = sorted(

@@ -213,7 +213,7 @@ def _own_notes(line: RatingLine, y: Scale, decimals: int) -> list[Note]:
         dash = "–" if low >= 0 else " to "
         span = figure(low, decimals) + dash + figure(high, decimals)
         middle = (rating + min(high, y.high)) / 2 + 0.04 * (y.high - y.low)
-        notes.append(Note(max(middle, rating), (small("likely skill", colour), small(span, colour))))
+        notes.append(Note(max(middle, rating), (small("true strength", colour), small(span, colour))))
     notes.append(Note(rating, (large(rating, theme.TITLE_SIZE, theme.INK),)))
     if line.decay and (decay := line.decay[-1][1]):
         rows = large(rating - decay, theme.LABEL_SIZE, theme.DECAY), small("after decay", theme.DECAY)

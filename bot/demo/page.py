@@ -39,6 +39,8 @@ def _follow_replies(preview: Preview) -> None:
         newest = preview._initial_target(page.viewer, page.channel_id)
         if reason == "action" and str(newest) not in page.snapshot["timeline"]:
             page.target_id, page.window_end_id = newest, None
+        # Or "expires in…" would count from the moment at which the page was opened.
+        preview._advance_presentation_time()
         publish(page, reason=reason)
 
     preview._publish = publish_at_newest  # type: ignore[method-assign]

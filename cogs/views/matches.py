@@ -31,6 +31,12 @@ def team_name(side: Side, people: People) -> str:
     return text.plain(text.short(people[side.players[0]].name)) + ("'s team" if side.players[1:] else "")
 
 
+def scoreline(first: Side, second: Side) -> str:
+    if first.score is None or second.score is None:
+        return ""
+    return f" {text.score(first.score)}–{text.score(second.score)}"
+
+
 def headline(match: Match, people: People) -> str:
     """One line, within the length of a title."""
     sides = sorted(match.sides, key=lambda side: side.place)
@@ -53,11 +59,7 @@ def headline(match: Match, people: People) -> str:
         return f"{names[0]} v {names[1]}, abandoned"
     if second.forfeit:
         return f"{names[0]} beat {names[1]} by forfeit"
-    scores = (
-        ""
-        if first.score is None or second.score is None
-        else f" {text.score(first.score)}–{text.score(second.score)}"
-    )
+    scores = scoreline(first, second)
     return f"{names[0]} {'drew with' if first.place == second.place else 'beat'} {names[1]}{scores}"
 
 

@@ -56,7 +56,7 @@ def _plot_ratings(axes, chart: RatingChart):
         if alone and line.band:
             low, high = np.array([*line.band, line.band[-1]]).T
             axes.fill_between(days, low, high, color=colour, alpha=0.16, lw=0)
-            _note(axes, f"likely skill\n{low[-1]:.0f}–{high[-1]:.0f}", days[-1], high[-1] - 50, colour)
+            _note(axes, f"true strength\n{low[-1]:.0f}–{high[-1]:.0f}", days[-1], high[-1] - 50, colour)
             _note(axes, f"peak {ratings.max():.0f}", days[ratings.argmax()], ratings.max(), theme.INK)
         if alone and line.decay:
             points = ratings - np.interp(days, *np.array(line.decay).T, left=0)

@@ -134,9 +134,9 @@ async def two_friends(scene):
     assert ["👀" in card for card in seen] == [False] * 7 + [True]
     assert "Farmer's last 8 games are all wins over this opponent" in seen[-1]
     assert "/ladder set repeat_limit" in seen[-1]
-    assert "Farmer 8–0 Friend" in words(
-        await server.run(server.mod, "versus", player=farmer, opponent=friend)
-    )
+    record = words(await server.run(server.mod, "versus", player=farmer, opponent=friend))
+    assert "Farmer 8–0 Friend" in record
+    assert "17 Feb 2026: Farmer won 3–0" in record
 
     await server.set(repeat_limit=2)
     waiting, confirmed = await scene.farm(farmer, friend)
