@@ -60,7 +60,7 @@ async def shown(interaction: Interaction, ladder_id: int, game_id: int, *, repla
                 # Or it would say "In progress" for ever.
                 link = text.link(game.ladder.guild_id, interaction.channel_id, message_id)
                 moved = Screen(
-                    content=f"Game {game_id} has a newer card: {link}", buttons=[_show_button(game)]
+                    content=f"Game {game_id} has [a newer card]({link}).", buttons=[_show_button(game)]
                 )
                 await edit(interaction.client, row.channel_id, row.message_id, moved)
             await follow_answer(interaction)

@@ -80,7 +80,7 @@ async def show(interaction: Interaction, ladder_id: int, number: int) -> Screen:
     if card.row.status == "disputed" and card.ladder.is_moderator(actor):
         screen.buttons = [*screen.buttons, *_rulings(card)]
     if card.messages:
-        screen.content = f"Reported at {text.link(card.ladder.guild_id, *card.messages[0])}"
+        screen.content = f"[Go to the report]({text.link(card.ladder.guild_id, *card.messages[0])})"
     return screen
 
 

@@ -51,7 +51,7 @@ def _correction(trail: Trail, before: Match, after: Match) -> str:
     if not (is_plain and old == new and (swap or set(before.players) == set(after.players))):
         return "from {} to {}".format(*(described(each, people, calendar) for each in both))
     pairs = [[headline(each, people) for each in both], [circumstances(each, calendar) for each in both]]
-    changes = [f"from {was} to {now}" for was, now in pairs if was != now]
+    changes = [f"from “{was}” to “{now}”" for was, now in pairs if was != now]
     return ", ".join([*changes, *([f"with {swap}"] if swap else [])])
 
 

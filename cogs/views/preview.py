@@ -7,7 +7,8 @@ from bot.ladder.settings import Settings
 from bot.services.previews import Move, Preview
 from cogs.kit import text
 
-_MOST_LINES = 10
+# Two teams of five, and those whom they pass.
+_MOST_LINES = 12
 
 
 def add_moves(embed: discord.Embed, preview: Preview, settings: Settings) -> None:

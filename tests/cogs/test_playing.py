@@ -162,5 +162,5 @@ async def test_the_first_card_no_longer_names_a_player_who_was_replaced(server):
 async def test_an_older_card_leads_to_the_newest(server):
     card = await duel(server)
     newer = await server.run(server.alice, "playing")
-    assert words(card).endswith(f"/{newer.response.id}")
+    assert words(card).endswith(f"/{newer.response.id}).")
     assert "Bob won" in labels(await server.press(server.alice, card, "Show the game"))

@@ -34,7 +34,7 @@ async def copy_for(server, moderator):
 async def test_a_winner_or_a_score_is_enough(server, report, options, result):
     await server.correct("match edit", match=1, **options)
     assert words(report).startswith(result)
-    assert f"from Alice & Bob beat Carol & Dave 13–7 to {result}" in words(
+    assert f"from “Alice & Bob beat Carol & Dave 13–7” to “{result}”" in words(
         await server.run(server.mod, "audit")
     )
 
