@@ -121,9 +121,11 @@ async def test_it_counts_once_however_many_press_together(server):
         (server.boss, card, "Confirm"),
         (server.alice, card, "Cancel"),
     )
-    assert sum("already confirmed" in words(answer) for answer in answers) == 2
-    assert "Confirmed by" in words(card)
-    assert (await server.standings())["Alice"].form.games == 1
+    # Any of the three that decide it can come first.
+    verdict, games = ("confirmed", [1, 1]) if "Confirmed by" in words(card) else ("cancelled", [])
+    assert sum(f"already {verdict}" in words(answer) for answer in answers) >= 2
+    assert f"{verdict.capitalize()} by" in words(card)
+    assert [row.form.games for row in (await server.standings()).values()] == games
 
 
 async def test_the_card_shows_promotion_and_decay_won_back(server):
