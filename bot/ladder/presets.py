@@ -12,8 +12,8 @@ class Preset(NamedTuple):
 
 
 PRESETS = {
-    "pulse": Preset("Standard", "divisions, seasons and decay that wins bring back", Settings()),
-    "glicko2": Preset("Glicko-2", "the standard ladder with Glickman's ratings", Settings(system="glicko2")),
+    "pulse": Preset("Pulse", "the default, with divisions, seasons and decay that wins bring back", Settings()),
+    "glicko2": Preset("Glicko-2", "the default ladder with Glickman's ratings", Settings(system="glicko2")),
     "elo": Preset(
         "Classic Elo",
         "one lasting rating, with no divisions or decay",
@@ -27,7 +27,6 @@ PRESETS = {
             # Players look in every few days, and a large league has more reports than its moderators can read.
             confirmation="opponent",
             reminder_hours=2 * 24,
-            auto_confirm_hours=3 * 24,
             # Wins are weeks apart here, so three of them clear it all: 30, 20 and 10.
             decay_grace_days=14,
             decay_first_step=30,

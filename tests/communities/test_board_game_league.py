@@ -44,6 +44,7 @@ def spreadsheet(games):
 async def open_league(server, games):
     """The organiser's whole set-up: one command for the ladder, and one for its past."""
     await server.run(server.boss, "ladder create", name="league", preset="slow", timezone="Berlin")
+    await server.set(auto_confirm_hours=72)
     members = server.alice, server.bob, server.carol, server.dave
     known = ", ".join(f"{name}={member.mention}" for name, member in zip(REGULARS, members, strict=True))
     preview = await server.run(
