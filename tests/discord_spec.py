@@ -20,6 +20,8 @@ def _as_on_the_wire(value, key=None):
         if key == "attachments":
             return [{**item, "id": str(item["id"])} for item in value]
         return [str(item) if key in ("users", "roles") else _as_on_the_wire(item) for item in value]
+    if key == "recipient_id":
+        return str(value)
     if key in ("permissions", "allow", "deny") and isinstance(value, str):
         return int(value)
     return value

@@ -52,7 +52,7 @@ def test_nothing_is_imported_without_consent_or_with_a_bad_row(topseed, monkeypa
     monkeypatch.setattr("sys.stdin", io.StringIO("n\n"))
     assert topseed("import results.csv --guild 1").code == 1
     Path("future.csv").write_text(RESULTS.replace("2026-01-06", "2999-01-06"))
-    assert "Match c is dated 2999-01-06" in topseed("import future.csv --guild 1 --yes").err
+    assert "Match c is dated 6 Jan 2999" in topseed("import future.csv --guild 1 --yes").err
     assert "no ladder" in topseed("standings --guild 1").err
 
 

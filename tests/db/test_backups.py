@@ -107,7 +107,8 @@ def test_a_writer_neither_waits_for_a_copy_nor_is_half_in_it(copies, monkeypatch
 
 def test_a_copy_that_is_stopped_leaves_no_file(copies, monkeypatch):
     monkeypatch.setattr(backups, "_STEPS_BETWEEN_LOOKS", 1)
-    with pytest.raises(UnusableDatabase, match="interrupted"):
+    # SQLite 3.37 has other words for a stop this early.
+    with pytest.raises(UnusableDatabase, match=r"interrupted|unable to open database"):
         copies.make("daily", NOON, lambda: True)
     assert list(copies.folder.iterdir()) == []
 
