@@ -19,8 +19,8 @@ from bot.config import Config
 from bot.daily_backups import DailyBackups
 from bot.health import Health
 from bot.scheduler import Scheduler
-from bot.services import upkeep
 from bot.services.app import App, Clock
+from bot.services.ledger import upkeep
 
 if TYPE_CHECKING:
     from bot.web.site import Site

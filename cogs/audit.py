@@ -4,8 +4,8 @@ import discord
 from discord import app_commands
 
 from bot.client import Topseed
-from bot.services import audit_trail
 from bot.services.app import Actor
+from bot.services.moderation import audit_trail
 from bot.services.roster import Who
 from cogs.kit import text
 from cogs.kit.answering import Interaction, actor_of, answered

@@ -7,12 +7,12 @@ from typing import Any
 import discord
 
 from bot.client import Topseed
-from bot.services import cards, decisions
-from bot.services.cards import Card
+from bot.services.reporting import cards, decisions
+from bot.services.reporting.cards import Card
 from cogs.kit import text
 from cogs.kit.answering import Interaction, actor_of
 from cogs.kit.buttons import GO, PLAIN, STOP, action, typed_in
-from cogs.kit.posting import postable
+from cogs.kit.posting import edit, postable
 from cogs.kit.screens import Screen, Upload, note
 from cogs.views.card import card_embed
 
@@ -74,11 +74,7 @@ async def refresh(
     current = on if showing and (showing.row, showing.said) == (card.row, card.said) else ()
     for channel_id, message_id in card.messages:
         if message_id not in current:
-            message = client.get_partial_messageable(channel_id).get_partial_message(message_id)
-            try:
-                await message.edit(**card_screen(card).for_editing())
-            except discord.HTTPException as error:
-                log.warning("Could not update a card of match %d on ladder %d: %s", number, ladder_id, error)
+            await edit(client, channel_id, message_id, card_screen(card))
 
 
 async def _decided(

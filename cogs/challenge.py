@@ -4,14 +4,14 @@ import discord
 from discord import app_commands
 
 from bot.client import Topseed
-from bot.services import challenges
-from bot.services.challenges import Challenge
-from cogs.game import edit, shown
+from bot.services.play import challenges
+from bot.services.play.challenges import Challenge
+from cogs.game import shown
 from cogs.kit import text
 from cogs.kit.answering import Interaction, actor_of, answered
 from cogs.kit.buttons import GO, PLAIN, STOP, action
 from cogs.kit.options import Short, who, with_ladder
-from cogs.kit.posting import for_each_ladder
+from cogs.kit.posting import edit, for_each_ladder
 from cogs.kit.screens import Screen
 from cogs.views.stakes import add_stakes
 

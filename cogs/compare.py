@@ -3,8 +3,8 @@
 import discord
 
 from bot.ladder.comparison import COIN_LOSS, FEWEST_MATCHES, Comparison
-from bot.services import comparing
 from bot.services.ladders import Ladder
+from bot.services.rankings import comparing
 from cogs.kit import groups, text
 from cogs.kit.answering import Interaction, answered
 from cogs.kit.options import Short, context, with_ladder

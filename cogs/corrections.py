@@ -4,9 +4,10 @@ import discord
 
 from bot.ladder.figures import Figures
 from bot.ladder.matches import Match
-from bot.services import cards, corrections
-from bot.services.amendments import Adjustment, MatchChange, Merge
-from bot.services.corrections import Proposed
+from bot.services.moderation import corrections
+from bot.services.moderation.amendments import Adjustment, MatchChange, Merge
+from bot.services.moderation.corrections import Proposed
+from bot.services.reporting import cards
 from cogs.card import card_screen, refresh
 from cogs.kit import text
 from cogs.kit.answering import Interaction, actor_of

@@ -5,8 +5,8 @@ from functools import partial
 from time import monotonic
 
 from bot.client import Topseed
-from bot.services import daily
-from bot.services.daily import Post
+from bot.services.rankings import daily
+from bot.services.rankings.daily import Post
 from cogs.kit import text
 from cogs.kit.once import PREPARED_AT_ONCE, Record, send_once
 from cogs.kit.posting import for_each_ladder

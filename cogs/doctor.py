@@ -6,9 +6,10 @@ import discord
 
 from bot.ladder.figures import Figures
 from bot.ladder.refusal import Refusal
-from bot.services import alerts, ladders, roles
+from bot.services import ladders
 from bot.services.ladders import Ladder
-from bot.services.roles import Setup
+from bot.services.managing import alerts, roles
+from bot.services.managing.roles import Setup
 from cogs.kit import groups, role_checks, text
 from cogs.kit.alerts import POST_REFUSED
 from cogs.kit.answering import Interaction, actor_of, answered

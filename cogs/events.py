@@ -6,7 +6,8 @@ import discord
 from discord import app_commands
 
 from bot.ladder.refusal import Refusal
-from bot.services import events, ladders
+from bot.services import ladders
+from bot.services.managing import events
 from cogs.kit import groups, text
 from cogs.kit.answering import Interaction, answered
 from cogs.kit.options import Short, choices, context, with_ladder

@@ -7,8 +7,8 @@ from discord import app_commands
 
 from bot.ladder.figures import Figures
 from bot.ladder.matches import Match, Player
-from bot.services import explaining
-from bot.services.explaining import Explanation
+from bot.services.rankings import explaining
+from bot.services.rankings.explaining import Explanation
 from cogs.kit import text
 from cogs.kit.answering import Interaction, actor_of, answered
 from cogs.kit.buttons import PLAIN, action, is_own_message, pager

@@ -5,9 +5,11 @@ import re
 from typing import Literal
 
 from bot.ladder.calendar import Scope
-from bot.services import exporting, ladders, settings
-from bot.services.exporting import What
+from bot.services import ladders
 from bot.services.ladders import Ladder
+from bot.services.managing import settings
+from bot.services.transfer import exporting
+from bot.services.transfer.exporting import What
 from cogs.kit import groups, text
 from cogs.kit.answering import Interaction, actor_of, answered
 from cogs.kit.buttons import GO, STOP, Press, action

@@ -1,25 +1,23 @@
 """A match in progress: its card and buttons, /playing, /match substitute, reminders and expiry."""
 
-import logging
 from typing import Any
 
 import discord
 from discord import app_commands
 
 from bot.client import Topseed
-from bot.services import cards, games, games_changes
-from bot.services.games import Game
-from bot.services.games_changes import Order, Score, Won
+from bot.services.play import games, games_changes
+from bot.services.play.games import Game
+from bot.services.play.games_changes import Order, Score, Won
+from bot.services.reporting import cards
 from cogs.card import MOST_PINGS, first_screen
 from cogs.kit import groups, text
 from cogs.kit.answering import Interaction, actor_of, answered
 from cogs.kit.buttons import PLAIN, PRIMARY, STOP, Press, action, typed_in
 from cogs.kit.options import MatchNumber, Short, as_moderator, context, player_names, who, with_ladder
-from cogs.kit.posting import NETWORK_ERRORS, for_each_ladder, post
+from cogs.kit.posting import edit, for_each_ladder, post
 from cogs.kit.screens import Screen
 from cogs.views.game import game_embed, side_labels, title
-
-log = logging.getLogger(__name__)
 
 _FORM_LENGTH = 4000
 
@@ -169,16 +167,6 @@ async def substitute(
         buttons=[_show_button(changed)],
         pings=[discord.Object(joining.id)],
     )
-
-
-async def edit(client: Topseed, channel_id: int | None, message_id: int | None, screen: Screen) -> None:
-    """A card that cannot be edited is left: its buttons say what became of it."""
-    if channel_id and message_id:
-        try:
-            message = client.get_partial_messageable(channel_id).get_partial_message(message_id)
-            await message.edit(**screen.for_editing())
-        except NETWORK_ERRORS as error:
-            log.warning("Could not update message %d: %s", message_id, error)
 
 
 def _reminder(game: Game) -> Screen:

@@ -10,11 +10,12 @@ from bot.files.dates import DateOrder
 from bot.files.problems import SHOWN, AmbiguousDates, BadRows, UnknownColumns
 from bot.files.results import Person
 from bot.ladder.refusal import Refusal
-from bot.services import import_summary, import_undo, ladders, uploads
-from bot.services.import_people import parse_players
-from bot.services.import_summary import Summary
-from bot.services.intake import Request
-from bot.services.uploads import Offer
+from bot.services import ladders
+from bot.services.transfer import import_summary, import_undo, uploads
+from bot.services.transfer.import_people import parse_players
+from bot.services.transfer.import_summary import Summary
+from bot.services.transfer.intake import Request
+from bot.services.transfer.uploads import Offer
 from cogs.events import event_names
 from cogs.kit import groups, text
 from cogs.kit.answering import Interaction, actor_of, answered

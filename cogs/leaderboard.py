@@ -5,13 +5,13 @@ from typing import Literal
 
 from discord import app_commands
 
-from bot.charts.specs import RankChart
 from bot.client import Topseed
 from bot.ladder.board import Section
 from bot.ladder.calendar import Scope
 from bot.ladder.refusal import Refusal
-from bot.services import boards, roster, trails
-from bot.services.boards import Board
+from bot.services import roster
+from bot.services.rankings import boards, trails
+from bot.services.rankings.boards import Board
 from bot.services.typed_times import typed_day
 from cogs.kit.answering import Interaction, actor_of, answered
 from cogs.kit.buttons import PLAIN, action, is_own_message, pager
@@ -74,10 +74,7 @@ async def board_screen(
         screen.buttons = [*screen.buttons, *link]
     chart = None
     if shown and not page:
-        trail = await trails.trail(client.app, board, shown)
-        chart = (
-            RankChart("Rank, day by day", f"{board.title} · {ladder.name}", *trail) if trail.days else None
-        )
+        chart = (await trails.trail(client.app, board, shown)).chart(board)
     return await with_chart(client, screen, chart)
 
 

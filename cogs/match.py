@@ -4,9 +4,9 @@ import discord
 from discord import app_commands
 
 from bot.ladder.settings import Mode
-from bot.services import match_changes
-from bot.services.match_changes import Edits
-from bot.services.reports import Group, Report
+from bot.services.moderation import match_changes
+from bot.services.moderation.match_changes import Edits
+from bot.services.reporting.reports import Group, Report
 from cogs.corrections import proposal_screen
 from cogs.events import event_names
 from cogs.kit import groups

@@ -4,10 +4,11 @@ from typing import Any
 
 import discord
 
-from bot.services import cards, decisions, match_changes
 from bot.services.app import Actor
-from bot.services.cards import Card
-from bot.services.match_changes import Edits
+from bot.services.moderation import match_changes
+from bot.services.moderation.match_changes import Edits
+from bot.services.reporting import cards, decisions
+from bot.services.reporting.cards import Card
 from cogs.card import card_screen, refresh
 from cogs.corrections import proposal_screen
 from cogs.kit import groups, text

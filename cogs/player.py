@@ -5,7 +5,7 @@ from discord import app_commands
 
 from bot.files.results import Person
 from bot.ladder.refusal import Refusal
-from bot.services import player_changes
+from bot.services.moderation import player_changes
 from cogs.corrections import proposal_screen
 from cogs.kit import groups, text
 from cogs.kit.answering import Interaction, answered

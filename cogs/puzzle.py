@@ -6,8 +6,9 @@ from discord import app_commands
 from bot.files.problems import BadRows
 from bot.files.puzzles import MAX_PROMPT, require_size, write_puzzles
 from bot.ladder.refusal import Refusal
-from bot.services import ladders, puzzle_games, puzzle_pools
-from bot.services.puzzle_pools import Changed
+from bot.services import ladders
+from bot.services.play import puzzle_games, puzzle_pools
+from bot.services.play.puzzle_pools import Changed
 from cogs.kit import text
 from cogs.kit.answering import Interaction, actor_of, answered
 from cogs.kit.options import Short, context, who, with_ladder

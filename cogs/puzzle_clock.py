@@ -5,8 +5,8 @@ from datetime import UTC, datetime, timedelta
 from functools import partial
 
 from bot.client import Topseed
-from bot.services import puzzle_games, puzzle_pools
-from bot.services.puzzle_rounds import is_interrupted
+from bot.services.play import puzzle_games, puzzle_pools
+from bot.services.play.puzzle_rounds import is_interrupted
 from cogs.kit.posting import for_each_ladder
 from cogs.puzzle_game import show
 from db.puzzles import GameRow

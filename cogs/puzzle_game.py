@@ -7,8 +7,8 @@ import discord
 
 from bot.client import Topseed
 from bot.files.puzzles import MAX_ANSWER
-from bot.services import puzzle_games
-from bot.services.puzzle_games import Game
+from bot.services.play import puzzle_games
+from bot.services.play.puzzle_games import Game
 from cogs.kit import text
 from cogs.kit.answering import Interaction, actor_of
 from cogs.kit.buttons import GO, PLAIN, PRIMARY, action, typed_in

@@ -2,7 +2,7 @@
 
 from discord import app_commands
 
-from bot.services import queue
+from bot.services.play import queue
 from cogs.kit.answering import Interaction, actor_of, answered
 from cogs.kit.options import Short, context, with_ladder
 from cogs.kit.screens import Screen

@@ -11,9 +11,9 @@ import discord
 
 from bot.client import Topseed
 from bot.ladder.refusal import Refusal
-from bot.services import games, queue, queue_checks, queue_turns
-from bot.services.queue import Status
-from bot.services.queue_checks import Check
+from bot.services.play import games, queue, queue_checks, queue_turns
+from bot.services.play.queue import Status
+from bot.services.play.queue_checks import Check
 from cogs.game import game_screen
 from cogs.kit import text
 from cogs.kit.answering import Interaction, actor_of

@@ -7,9 +7,9 @@ from bot.charts.specs import RatingChart
 from bot.ladder.calendar import Scope
 from bot.ladder.divisions import DIVISIONS, LEVELS, MASTER, division, wins_to_promotion
 from bot.ladder.figures import Figures
-from bot.services import profiles
-from bot.services.profiles import Outlook, Profile
-from bot.services.seasons import Finish
+from bot.services.rankings import profiles
+from bot.services.rankings.profiles import Outlook, Profile
+from bot.services.season.seasons import Finish
 from cogs.kit import text
 from cogs.kit.answering import Interaction, answered
 from cogs.kit.options import Short, context, player_names, who, with_ladder

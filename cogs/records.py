@@ -7,8 +7,8 @@ from bot.charts.specs import RatingChart
 from bot.ladder.figures import Figures
 from bot.ladder.matches import DRAW, LOSS, WIN, Match, outcomes
 from bot.ladder.refusal import Refusal
-from bot.services import records
-from bot.services.records import History, Versus
+from bot.services.rankings import records
+from bot.services.rankings.records import History, Versus
 from cogs.kit import text
 from cogs.kit.answering import Interaction, actor_of, answered
 from cogs.kit.buttons import PLAIN, action, is_own_message, pager

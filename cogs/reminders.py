@@ -3,8 +3,8 @@
 import discord
 
 from bot.client import Topseed
-from bot.services import reminders
-from bot.services.reminders import Reminder
+from bot.services.reporting import reminders
+from bot.services.reporting.reminders import Reminder
 from cogs.card import MOST_PINGS, refresh
 from cogs.kit import text
 from cogs.kit.buttons import PLAIN

@@ -8,8 +8,8 @@ from discord import app_commands
 from bot.ladder.refusal import Refusal
 from bot.ladder.settings import Mode
 from bot.ladder.typed_results import DuelResult
-from bot.services import cards, reports
-from bot.services.reports import Duel, Group, Report
+from bot.services.reporting import cards, reports
+from bot.services.reporting.reports import Duel, Group, Report
 from cogs.card import first_screen, refresh
 from cogs.events import event_names
 from cogs.kit.answering import Interaction, actor_of, answered

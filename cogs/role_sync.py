@@ -8,10 +8,10 @@ import discord
 
 from bot.client import Topseed
 from bot.ladder.figures import Figures
-from bot.services import role_sync
-from bot.services.alerts import standing
-from bot.services.role_sync import Outcome, Plan, Step
-from bot.services.roles import Mapped
+from bot.services.managing import role_sync
+from bot.services.managing.alerts import standing
+from bot.services.managing.role_sync import Outcome, Plan, Step
+from bot.services.managing.roles import Mapped
 from cogs.kit import alerts, role_checks
 from cogs.kit.answering import Interaction, actor_of
 from cogs.kit.posting import NETWORK_ERRORS, RETRY_REFUSED_SECONDS, for_each_ladder

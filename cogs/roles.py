@@ -9,8 +9,9 @@ from bot.ladder.divisions import DIVISIONS
 from bot.ladder.figures import Figures
 from bot.ladder.refusal import Refusal
 from bot.ladder.rewards import Kind, Reward
-from bot.services import ladders, roles
-from bot.services.roles import Setup
+from bot.services import ladders
+from bot.services.managing import roles
+from bot.services.managing.roles import Setup
 from cogs.kit import groups, role_checks, text
 from cogs.kit.answering import Interaction, actor_of, answered
 from cogs.kit.options import Short, context, with_ladder

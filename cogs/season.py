@@ -4,13 +4,12 @@ from contextlib import suppress
 
 from discord import app_commands
 
-from bot.charts.specs import RankChart
 from bot.client import Topseed
 from bot.ladder.refusal import Refusal
-from bot.services import season_changes, season_overview
-from bot.services.season_changes import MAX_DAYS_AHEAD, Wish
-from bot.services.season_overview import Overview, Review
-from bot.services.seasons import Period
+from bot.services.season import season_changes, season_overview
+from bot.services.season.season_changes import MAX_DAYS_AHEAD, Wish
+from bot.services.season.season_overview import Overview, Review
+from bot.services.season.seasons import Period
 from cogs import leaderboard
 from cogs.kit.answering import Interaction, actor_of, answered
 from cogs.kit.buttons import PLAIN, action, is_own_message, pager
@@ -82,10 +81,7 @@ async def report_screen(client: Topseed, review: Review) -> Screen:
         leaderboard.turn.button("Final board", PLAIN, *view, None, 0),
         turn.button("All seasons", PLAIN, board.ladder.id, 0),
     ]
-    chart = (
-        RankChart("Rank, day by day", f"{board.title} · {board.ladder.name}", *trail) if trail.days else None
-    )
-    return await with_chart(client, Screen(report_embed(review), buttons=buttons), chart)
+    return await with_chart(client, Screen(report_embed(review), buttons=buttons), trail.chart(board))
 
 
 def _in_place(interaction: Interaction, screen: Screen) -> Screen:

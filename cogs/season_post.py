@@ -4,8 +4,8 @@ import asyncio
 from functools import partial
 
 from bot.client import Topseed
-from bot.services import season_endings
-from bot.services.season_overview import Review
+from bot.services.season import season_endings
+from bot.services.season.season_overview import Review
 from cogs.kit.once import PREPARED_AT_ONCE, Record, send_once
 from cogs.kit.posting import for_each_ladder
 from cogs.season import report_screen

@@ -9,10 +9,11 @@ from discord import app_commands
 from bot.ladder.presets import PRESETS
 from bot.ladder.refusal import Refusal
 from bot.ladder.settings import FIELDS, TOPICS
-from bot.services import ladders, setting_values, settings
+from bot.services import ladders
 from bot.services.app import Actor
 from bot.services.ladders import Ladder
-from bot.services.settings import SettingChange
+from bot.services.managing import setting_values, settings
+from bot.services.managing.settings import SettingChange
 from cogs.kit import groups, text
 from cogs.kit.answering import Interaction, actor_of, answered
 from cogs.kit.buttons import PLAIN, action, tabs

@@ -5,8 +5,8 @@ from discord import app_commands
 
 from bot.ladder.refusal import Refusal
 from bot.ladder.teams import EXACT_UP_TO, MAX_PLAYERS
-from bot.services import teams
-from bot.services.teams import Offer, Wish
+from bot.services.play import teams
+from bot.services.play.teams import Offer, Wish
 from cogs.game import shown
 from cogs.kit import text
 from cogs.kit.answering import Interaction, actor_of, answered

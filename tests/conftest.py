@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from bot.services import changes, log
+from bot.services.ledger import changes, log
 from tests.discord_spec import validate_requests
 from tests.server import Server
 

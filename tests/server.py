@@ -9,7 +9,9 @@ import simcord
 from apscheduler.events import EVENT_JOB_ERROR, EVENT_JOB_EXECUTED
 
 from bot.client import Topseed
-from bot.services import boards, checking, ladders
+from bot.services import ladders
+from bot.services.ledger import checking
+from bot.services.rankings import boards
 
 PNG = b"\x89PNG\r\n\x1a\n"
 

@@ -12,7 +12,7 @@ from bot.files.dates import DateOrder
 from bot.ladder.comparison import COIN_LOSS, Comparison, Contest, Lead
 from bot.ladder.refusal import Refusal
 from bot.ladder.rulebook import Rulebook
-from bot.services import comparing
+from bot.services.rankings import comparing
 
 
 def compare(

@@ -8,10 +8,13 @@ from bot.cli.progress import progress_bar
 from bot.cli.rating import file_bytes, reading, stop_collecting
 from bot.files.reading import MAX_BYTES
 from bot.ladder.figures import Figures
-from bot.services import boards, import_summary, import_undo, intake, ladders, upkeep
+from bot.services import ladders
 from bot.services.app import App
-from bot.services.importing import Plan
-from bot.services.intake import Request
+from bot.services.ledger import upkeep
+from bot.services.rankings import boards
+from bot.services.transfer import import_summary, import_undo, intake
+from bot.services.transfer.importing import Plan
+from bot.services.transfer.intake import Request
 
 _NAMES_SHOWN = 40
 _MOVES_SHOWN = 10

@@ -139,8 +139,8 @@ def import_(
     """Add a file's matches to a ladder, creating it if need be."""
     from bot.cli import importing, stored
     from bot.files.results import Person
-    from bot.services.import_people import parse_players
-    from bot.services.intake import Request
+    from bot.services.transfer.import_people import parse_players
+    from bot.services.transfer.intake import Request
 
     if undo and not file:
         stored.using(config, lambda app: importing.undo(app, guild, ladder, undo, ask=not yes))

@@ -24,7 +24,7 @@ from bot.ladder.refusal import Refusal
 from bot.ladder.replay import Replay
 from bot.ladder.rulebook import Rulebook
 from bot.ladder.settings import Settings
-from bot.services.setting_values import setting_named, with_value
+from bot.services.managing.setting_values import setting_named, with_value
 from bot.services.typed_times import typed_day
 
 # About 20,000 matches.

@@ -14,8 +14,11 @@ from bot.cli.progress import progress_bar
 from bot.config import load_config
 from bot.files.standings import Format, write_standings
 from bot.ladder.calendar import Scope
-from bot.services import boards, checking, exporting, ladders, rebuilding
+from bot.services import ladders, rebuilding
 from bot.services.app import App, opened
+from bot.services.ledger import checking
+from bot.services.rankings import boards
+from bot.services.transfer import exporting
 from db.inspection import explained, verify, verify_references
 
 

@@ -20,10 +20,12 @@ from bot.ladder.calendar import moment
 from bot.ladder.matches import Match
 from bot.ladder.rulebook import Rulebook
 from bot.ladder.settings import Settings
-from bot.services import decisions, importing, ladders, reports
+from bot.services import ladders
 from bot.services.app import Actor, Progress
-from bot.services.reports import Duel, Report
-from bot.services.settings import create
+from bot.services.managing.settings import create
+from bot.services.reporting import decisions, reports
+from bot.services.reporting.reports import Duel, Report
+from bot.services.transfer import importing
 
 RULES = Rulebook(Settings(public=True))
 

@@ -12,7 +12,9 @@ class Preset(NamedTuple):
 
 
 PRESETS = {
-    "pulse": Preset("Pulse", "the default, with divisions, seasons and decay that wins bring back", Settings()),
+    "pulse": Preset(
+        "Pulse", "the default, with divisions, seasons and decay that wins bring back", Settings()
+    ),
     "glicko2": Preset("Glicko-2", "the default ladder with Glickman's ratings", Settings(system="glicko2")),
     "elo": Preset(
         "Classic Elo",

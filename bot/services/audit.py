@@ -4,8 +4,8 @@ import json
 from typing import Any, Literal, NamedTuple
 
 from bot.ladder.matches import Player
-from bot.services import log
 from bot.services.ladders import Ladder
+from bot.services.ledger import log
 from db import audit, matches, players
 from db.audit import AuditRow
 from db.connection import Session

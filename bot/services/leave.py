@@ -8,10 +8,10 @@ from bot.ladder.calendar import ALWAYS, NOON, Calendar, Span
 from bot.ladder.refusal import Refusal
 from bot.services import audit, ladders, roster
 from bot.services.app import Actor, App
-from bot.services.changes import Change, commit
 from bot.services.ladders import Ladder
-from bot.services.profiles import outlook
-from bot.services.replaying import careers_before, replay_before
+from bot.services.ledger.changes import Change, commit
+from bot.services.ledger.replaying import careers_before, replay_before
+from bot.services.rankings.profiles import outlook
 from db import ladders as ladder_rows
 from db import players, terms
 from db.matches import END

@@ -9,11 +9,14 @@ from bot.files.texts import folded
 from bot.ladder.calendar import moment
 from bot.ladder.matches import Match
 from bot.ladder.refusal import Refusal
-from bot.services import audit, ladders, log, roles, seasons
+from bot.services import audit, ladders
 from bot.services.app import Actor, App
 from bot.services.ladders import Ladder
-from bot.services.replaying import career_of
+from bot.services.ledger import log
+from bot.services.ledger.replaying import career_of
+from bot.services.managing import roles
 from bot.services.roster import token_of
+from bot.services.season import seasons
 from db import audit as audit_rows
 from db import erasure, history, matches, merges, players, puzzles, responses, uploads
 from db import ladders as ladder_rows

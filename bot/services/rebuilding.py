@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from bot.services import changes, upkeep
 from bot.services.app import App, Progress
+from bot.services.ledger import changes, upkeep
 from db import ladders as ladder_rows
 from db.matches import START
 

@@ -10,8 +10,8 @@ from bot.ladder.matches import DRAW, LOSS, WIN, Player, outcomes
 from bot.ladder.rule_words import rule_words
 from bot.ladder.systems.base import Reading
 from bot.services.ladders import Ladder
-from bot.services.public import BoardPage, PlayerPage, shown
-from bot.services.records import Game
+from bot.services.rankings.public import BoardPage, PlayerPage, shown
+from bot.services.rankings.records import Game
 
 Document = dict[str, Any]
 

@@ -10,7 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from bot.charts.alt_text import describe
 from bot.charts.wording import figure, full_date
 from bot.services.ladders import DEFAULT_NAME
-from bot.services.public import BoardPage, PlayerPage
+from bot.services.rankings.public import BoardPage, PlayerPage
 from bot.web import documents
 from bot.web.addresses import LONGEST_SEARCH, Links, View
 from bot.web.replies import HTML, Reply, reply

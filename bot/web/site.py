@@ -14,9 +14,9 @@ from yarl import URL
 from bot.charts.studio import Studio
 from bot.ladder.calendar import Scope
 from bot.ladder.refusal import Refusal
-from bot.services import public
 from bot.services.app import App
 from bot.services.ladders import Ladder
+from bot.services.rankings import public
 from bot.web.addresses import Links, View, parse
 from bot.web.cache import Busy, Cache
 from bot.web.pages import Pages

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 import discord
 
 from bot.client import Topseed
-from bot.services import alerts
-from bot.services.alerts import Area
 from bot.services.ladders import Ladder
+from bot.services.managing import alerts
+from bot.services.managing.alerts import Area
 from cogs.kit import text
 from cogs.kit.posting import channel_trouble, deliver
 from cogs.kit.role_checks import Fault

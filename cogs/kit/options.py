@@ -13,9 +13,10 @@ from bot.files.results import Person
 from bot.files.texts import folded
 from bot.ladder.matches import MAX_PLAYERS
 from bot.ladder.refusal import Refusal
-from bot.services import ladders, records, roster
+from bot.services import ladders, roster
 from bot.services.app import Actor
 from bot.services.ladders import Ladder
+from bot.services.rankings import records
 from bot.services.roster import Who
 from cogs.kit import text
 from cogs.kit.answering import Interaction, actor_of

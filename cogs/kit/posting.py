@@ -114,3 +114,13 @@ async def post(
 ) -> bool:
     """For a message that may be dropped if it has nowhere to go. False if it is worth another try."""
     return await deliver(client, ladder, channels, screen, nonce) != "try again"
+
+
+async def edit(client: Topseed, channel_id: int | None, message_id: int | None, screen: Screen) -> None:
+    """Update one of the bot's messages, if there is one. A stale message is no reason to fail."""
+    if channel_id and message_id:
+        message = client.get_partial_messageable(channel_id).get_partial_message(message_id)
+        try:
+            await message.edit(**screen.for_editing())
+        except NETWORK_ERRORS as error:
+            log.warning("Could not update message %d: %s", message_id, error)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import discord
 
-from bot.services.roles import Mapped, Setup
+from bot.services.managing.roles import Mapped, Setup
 from cogs.kit import text
 
 MEMBER_GONE, ROLE_GONE, USER_GONE = 10007, 10011, 10013

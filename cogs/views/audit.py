@@ -3,7 +3,7 @@
 from bot.ladder.figures import Figures
 from bot.ladder.matches import Match
 from bot.services.audit import Trail, details
-from bot.services.import_summary import amount
+from bot.services.transfer.import_summary import amount
 from cogs.kit import text
 from cogs.views.matches import adjustment, circumstances, described, headline, substitution
 from cogs.views.settings import setting_value

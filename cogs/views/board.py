@@ -5,7 +5,7 @@ import discord
 from bot.ladder.board import Standing
 from bot.ladder.divisions import MASTER
 from bot.ladder.figures import Figures
-from bot.services.boards import Board
+from bot.services.rankings.boards import Board
 from cogs.kit import text
 
 # As wide as a digit, and Discord does not trim it.

@@ -6,7 +6,7 @@ import discord
 
 from bot.ladder.figures import Figures
 from bot.ladder.matches import DRAW, WIN, Player, outcomes
-from bot.services.cards import Card
+from bot.services.reporting.cards import Card
 from cogs.kit import text
 from cogs.views.matches import (
     headline,

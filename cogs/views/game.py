@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import discord
 
-from bot.services.games import Game
+from bot.services.play.games import Game
 from cogs.kit import text
 from cogs.views.matches import People
 

@@ -4,7 +4,7 @@ import discord
 
 from bot.ladder.figures import Figures
 from bot.ladder.settings import Settings
-from bot.services.previews import Move, Preview
+from bot.services.ledger.previews import Move, Preview
 from cogs.kit import text
 
 # Two teams of five, and those whom they pass.

@@ -6,9 +6,9 @@ import discord
 
 from bot.ladder import puzzles as rules
 from bot.ladder.puzzles_grading import ENOUGH_ATTEMPTS
-from bot.services.puzzle_games import Game
-from bot.services.puzzle_pools import Drawn, Stats
-from bot.services.puzzle_rounds import ROUND_SECONDS, Round
+from bot.services.play.puzzle_games import Game
+from bot.services.play.puzzle_pools import Drawn, Stats
+from bot.services.play.puzzle_rounds import ROUND_SECONDS, Round
 from cogs.kit import text
 from cogs.views.card import card_embed
 

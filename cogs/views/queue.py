@@ -3,8 +3,8 @@
 import discord
 
 from bot.ladder.formats import Format
-from bot.services.queue import Status
-from bot.services.queue_checks import Check
+from bot.services.play.queue import Status
+from bot.services.play.queue_checks import Check
 from cogs.kit import text
 
 _ENDINGS = {

@@ -9,10 +9,10 @@ from bot.ladder.calendar import ALWAYS, Calendar, Span
 from bot.ladder.figures import Figures
 from bot.ladder.season_report import Award
 from bot.ladder.settings import Settings
-from bot.services.boards import Board
-from bot.services.season_changes import SeasonChange
-from bot.services.season_overview import Overview, Review
-from bot.services.seasons import WAIT_DAYS
+from bot.services.rankings.boards import Board
+from bot.services.season.season_changes import SeasonChange
+from bot.services.season.season_overview import Overview, Review
+from bot.services.season.seasons import WAIT_DAYS
 from cogs.kit import text
 from cogs.views.preview import add_moves
 

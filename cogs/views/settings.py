@@ -4,7 +4,7 @@ import discord
 
 from bot.ladder.settings import FIELDS, TOPICS
 from bot.services.ladders import Ladder
-from bot.services.setting_values import shown
+from bot.services.managing.setting_values import shown
 from cogs.kit import text
 
 _IN_A_DAY = {"hours": 24, "minutes": 24 * 60}

@@ -5,7 +5,7 @@ import discord
 from bot.ladder.effects import Effect
 from bot.ladder.figures import Figures
 from bot.ladder.settings import Settings
-from bot.services.stakes import Stakes
+from bot.services.rankings.stakes import Stakes
 from cogs.kit import text
 
 

@@ -7,9 +7,11 @@ from statistics import median
 from time import perf_counter
 
 from bot.files.results import Person
-from bot.services import boards, corrections, decisions, match_changes, reports
 from bot.services.app import Actor, opened
-from bot.services.reports import Duel, Report
+from bot.services.moderation import corrections, match_changes
+from bot.services.rankings import boards
+from bot.services.reporting import decisions, reports
+from bot.services.reporting.reports import Duel, Report
 from tests.benchmarks.ladders import MATCHES_A_DAY, fill
 from tests.server import Clock
 

@@ -4,7 +4,7 @@ from random import Random
 
 from bot.files.results import Person, Result, Results
 from bot.ladder.matches import Match, Side
-from bot.services import importing
+from bot.services.transfer import importing
 
 MATCHES_A_DAY = 100
 

@@ -18,7 +18,8 @@ from statistics import median, quantiles
 from tempfile import TemporaryDirectory
 from time import perf_counter, time
 
-from bot.services import ladders, season_endings
+from bot.services import ladders
+from bot.services.season import season_endings
 from db.ladders import mark_used
 from tests.benchmarks import processes
 from tests.benchmarks.ladders import fill

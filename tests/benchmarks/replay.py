@@ -8,8 +8,8 @@ from time import perf_counter
 from openskill.models import PlackettLuce
 
 from bot.ladder.calendar import SCOPES
-from bot.services import changes, upkeep
 from bot.services.app import opened
+from bot.services.ledger import changes, upkeep
 from db.matches import START
 from tests.benchmarks.ladders import fill, history
 from tests.server import Clock

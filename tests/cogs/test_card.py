@@ -1,6 +1,6 @@
 import asyncio
 
-from bot.services import decisions, reports
+from bot.services.reporting import decisions, reports
 from cogs.kit import answering
 from tests.server import labels, words
 

@@ -7,8 +7,9 @@ import pytest
 from bot.ladder.comparison import Contest
 from bot.ladder.refusal import Refusal
 from bot.ladder.systems.table import SYSTEMS
-from bot.services import comparing, ladders
+from bot.services import ladders
 from bot.services.app import Actor
+from bot.services.rankings import comparing
 from tests.server import words
 
 

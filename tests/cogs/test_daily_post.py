@@ -2,7 +2,7 @@ import re
 
 import discord
 
-from bot.services import daily
+from bot.services.rankings import daily
 from tests.server import words
 
 

@@ -5,7 +5,7 @@ import asyncio
 import discord
 import pytest
 
-from bot.services import decisions, reports
+from bot.services.reporting import decisions, reports
 from cogs.kit import answering
 from tests.server import words
 

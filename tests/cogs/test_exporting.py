@@ -5,7 +5,8 @@ from contextlib import closing
 import pytest
 
 from bot.files.archive_tables import LEFT_OUT, TABLES
-from bot.services import boards, ladders
+from bot.services import ladders
+from bot.services.rankings import boards
 from cogs.kit import screens
 from tests.cogs.test_importing import DATED, bring, column, link, offer
 from tests.cogs.test_me import forget

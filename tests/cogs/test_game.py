@@ -1,7 +1,8 @@
 import pytest
 
 from bot.files.results import Person
-from bot.services import games, ladders, roster
+from bot.services import ladders, roster
+from bot.services.play import games
 from tests.cogs.test_exporting import download
 from tests.cogs.test_importing import bring
 from tests.server import labels, words

@@ -6,7 +6,8 @@ from contextlib import closing
 
 import pytest
 
-from bot.services import importing, ladders, uploads
+from bot.services import ladders
+from bot.services.transfer import importing, uploads
 from tests.server import labels, words
 
 DATED = """Date,Winner,Loser,Score,Venue

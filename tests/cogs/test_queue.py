@@ -8,8 +8,9 @@ import discord
 import pytest
 
 from bot.ladder import matchmaking
-from bot.services import games, ladders, queue
+from bot.services import ladders
 from bot.services.app import Actor
+from bot.services.play import games, queue
 from tests.cogs.test_game import duel
 from tests.server import labels, words
 

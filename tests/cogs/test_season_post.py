@@ -1,6 +1,7 @@
 import pytest
 
-from bot.services import ladders, season_endings, seasons
+from bot.services import ladders
+from bot.services.season import season_endings, seasons
 from tests.cogs.test_exporting import download
 from tests.cogs.test_importing import bring
 from tests.server import labels, words

@@ -10,7 +10,9 @@ from bot import client
 from bot.cli.rating import read_file
 from bot.demo import season
 from bot.demo.server import RULES, simulated
-from bot.services import boards, checking, ladders, profiles
+from bot.services import ladders
+from bot.services.ledger import checking
+from bot.services.rankings import boards, profiles
 from tests.server import RecordingStudio, labels, words
 
 

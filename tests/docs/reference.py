@@ -7,7 +7,7 @@ from discord import app_commands
 
 from bot.cli.main import cli
 from bot.ladder.settings import FIELDS
-from bot.services.setting_values import accepted, shown
+from bot.services.managing.setting_values import accepted, shown
 from cogs.menu import COMMANDS
 
 PAGE = Path(__file__).parents[2] / "docs" / "reference.md"

@@ -6,8 +6,8 @@ from contextlib import asynccontextmanager, closing
 from datetime import datetime
 from itertools import count
 
-from bot.services import checking
 from bot.services.app import opened
+from bot.services.ledger import checking
 from tests.benchmarks.ladders import fill
 from tests.loopback.discord import Loopback, words
 from tests.loopback.payloads import User

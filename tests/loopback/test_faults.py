@@ -121,7 +121,7 @@ async def test_a_deleted_card_does_not_stop_its_match(club):
     del club.discord.messages[club.guild + 1][card["id"]]
     await until(lambda: club.column("SELECT 1 FROM cards WHERE message_id = ?", int(card["id"])))
     await club.run(pair[1], "report", opponent=User(pair[0]), result="loss")
-    await until(lambda: "Could not update a card" in club.bot.log)
+    await until(lambda: "Could not update message" in club.bot.log)
     await club.press(card, "Confirm")
     assert club.statuses(pair) == ["confirmed"]
 

@@ -7,10 +7,13 @@ from pathlib import Path
 from bot.files.results import Person
 from bot.ladder.board import standings_after
 from bot.ladder.replay import Replay
-from bot.services import boards, decisions, exporting, ladders, reports, roster
+from bot.services import ladders, roster
 from bot.services.app import Actor, opened
-from bot.services.reports import Duel, Report
-from bot.services.settings import create
+from bot.services.managing.settings import create
+from bot.services.rankings import boards
+from bot.services.reporting import decisions, reports
+from bot.services.reporting.reports import Duel, Report
+from bot.services.transfer import exporting
 from tests.server import Clock
 
 MOD = Actor(1, 999, "Mod", is_manager=True, channels=(5,))

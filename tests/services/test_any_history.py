@@ -22,21 +22,14 @@ from bot.ladder.refusal import Refusal
 from bot.ladder.replay import Replay
 from bot.ladder.settings import Settings
 from bot.ladder.systems.table import SYSTEMS
-from bot.services import (
-    boards,
-    changes,
-    checking,
-    corrections,
-    leave,
-    log,
-    match_changes,
-    player_changes,
-    upkeep,
-)
-from bot.services import settings as ladder_settings
+from bot.services import leave
 from bot.services.app import opened
-from bot.services.match_changes import Edits
-from bot.services.reports import Group
+from bot.services.ledger import changes, checking, log, upkeep
+from bot.services.managing import settings as ladder_settings
+from bot.services.moderation import corrections, match_changes, player_changes
+from bot.services.moderation.match_changes import Edits
+from bot.services.rankings import boards
+from bot.services.reporting.reports import Group
 from tests.services.club import MOD, PLAYERS, club
 
 pairs = st.permutations(range(4)).map(lambda order: order[:2])

@@ -6,8 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.ladder.settings import Settings
-from bot.services import boards, changes, checking, log, long_replay, trails, upkeep
-from bot.services import settings as ladder_settings
+from bot.services.ledger import changes, checking, log, long_replay, upkeep
+from bot.services.managing import settings as ladder_settings
+from bot.services.rankings import boards, trails
 from tests.services.club import MOD, club
 
 TODAY = date(2026, 4, 6).toordinal()

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from bot.files.results import Person, Result, Results
 from bot.ladder.matches import Match, Side
-from bot.services import importing
+from bot.services.transfer import importing
 from tests.server import labels
 from tests.web.conftest import PUBLIC_URL
 

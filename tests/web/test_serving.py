@@ -13,7 +13,7 @@ from yarl import URL
 from bot.config import load_config
 from bot.files.texts import folded
 from bot.ladder.refusal import Refusal
-from bot.services import public
+from bot.services.rankings import public
 from bot.web import cache
 from bot.web.addresses import Address, Links, View, parse
 from bot.web.replies import reply

@@ -1,0 +1,1 @@
+"""The log, and the one way to change it: edit, then replay."""

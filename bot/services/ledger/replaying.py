@@ -1,0 +1,96 @@
+"""Running the rules over part of a ladder's log, from the figures stored just before it."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+
+from bot.ladder.career import Career, pack, unpack
+from bot.ladder.matches import Player
+from bot.ladder.replay import Replay
+from bot.services.ladders import Ladder
+from bot.services.ledger import log
+from bot.services.ledger.log import Entry
+from db import history
+from db.connection import Session
+from db.history import HistoryRow, Mark, NewMark
+from db.matches import Position
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    """A ladder as a change would leave it, while the database still holds it as it is."""
+
+    ladder: Ladder
+    since: Position
+    # The entries that the change touched; None for one that no longer counts.
+    touched: dict[int, Entry | None] = field(default_factory=dict)
+
+    def replays_like(self, other: "Draft") -> bool:
+        ours, theirs = self.ladder, other.ladder
+        return (ours.rules, ours.imports, self.touched) == (theirs.rules, theirs.imports, other.touched)
+
+    async def entries(self, tx: Session, since: Position) -> tuple[list[Entry], Position]:
+        """The next stretch of the log, and where the one after it begins."""
+        found, until = await log.chunk(tx, self.ladder, since)
+        entries = [entry for entry in log.counted(found) if entry.number not in self.touched]
+        if self.touched:
+            entries += [entry for entry in self.touched.values() if entry and since <= entry.position < until]
+            entries.sort(key=lambda entry: entry.position)
+        return entries, until
+
+
+def career_of(ladder: Ladder, stored: bytes) -> Career:
+    return Career.of(unpack(stored), ladder.settings.scopes)
+
+
+async def careers_before(
+    tx: Session, ladder: Ladder, position: Position, players: Iterable[Player]
+) -> dict[Player, Career]:
+    stored = await history.careers_before(tx, ladder.generation, position, players)
+    return {player: career_of(ladder, career) for player, career in stored.items()}
+
+
+async def replay_after(tx: Session, ladder: Ladder, mark: Mark | None) -> Replay:
+    """A replay that stands just after a mark, and knows no player yet."""
+    replay = Replay(ladder.rules)
+    if mark:
+        days = []
+        if ladder.settings.decay_skips_quiet_days:
+            since = ladder.calendar.instant(ladder.calendar.season(ladder.calendar.day(mark.at)).first)
+            days = await history.played_days(tx, ladder.generation, since, (mark.at, mark.number + 1))
+        replay.resume(mark.at, unpack(mark.shared), days)
+    return replay
+
+
+async def replay_before(
+    tx: Session, ladder: Ladder, position: Position, players: Collection[Player] | None = None
+) -> Replay:
+    """A replay that stands just before a position. Given players, it is ready to play their matches."""
+    mark = await history.mark_before(tx, ladder.generation, position)
+    replay = await replay_after(tx, ladder, mark)
+    if mark and players is not None:
+        for player, career in (await careers_before(tx, ladder, position, players)).items():
+            replay.recall(player, career)
+        if ladder.settings.repeat_limit:
+            async for found in log.chunks(tx, ladder, (ladder.calendar.instant(replay.day), 0), position):
+                for entry in log.counted(found):
+                    replay.meet(entry.match)
+    return replay
+
+
+def derive(replay: Replay, entries: list[Entry]) -> tuple[list[NewMark], list[HistoryRow]]:
+    """Apply entries, and return the rows that record them."""
+    marks: list[NewMark] = []
+    rows: list[HistoryRow] = []
+    played_days = replay.decay.played_days
+    keeps_days = replay.rules.settings.decay_skips_quiet_days
+    for number, match, points in entries:
+        known_days = len(played_days)
+        if points is not None:
+            replay.adjust(match.at, match.players[0], points)
+        elif not replay.play(match):
+            continue
+        new_day = replay.day if keeps_days and len(played_days) > known_days else None
+        marks.append((match.at, number, new_day, pack(replay.shared())))
+        for side in match.sides:
+            rows += [(match.at, number, player, pack(replay.numbers(player))) for player in side.players]
+    return marks, rows

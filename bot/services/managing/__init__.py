@@ -1,0 +1,1 @@
+"""Setting a ladder up: its settings, events and roles."""

@@ -1,0 +1,1 @@
+"""Putting mistakes right."""

@@ -1,0 +1,1 @@
+"""Finding a game: the queue, challenges, teams and puzzles."""

@@ -1,0 +1,1 @@
+"""Reading where players stand, and why."""

@@ -1,0 +1,1 @@
+"""Seasons: their dates, endings and reports."""
