@@ -6,6 +6,8 @@ from functools import cache
 
 from jsonschema import Draft202012Validator
 
+_checked = set()
+
 
 @cache
 def _spec(path):
@@ -30,8 +32,10 @@ def _as_on_the_wire(value, key=None):
 def validate_requests(path, requests):
     spec = _spec(path)
     for request in requests:
-        if request.json is None:
+        # Every test syncs the same commands, which take longer to check than all else.
+        if request.json is None or (key := (request.path, json.dumps(request.json))) in _checked:
             continue
+        _checked.add(key)
         routes = [
             route for route in spec["paths"] if re.fullmatch(re.sub(r"\{\w+\}", "[^/]+", route), request.path)
         ]

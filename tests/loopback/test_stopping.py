@@ -5,6 +5,7 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from aiohttp import WSMsgType
 
 from tests.loopback.club import MOD, club_in
 from tests.loopback.discord import words
@@ -54,7 +55,8 @@ async def test_sigterm_during_start_up_is_a_clean_exit(club):
 async def test_a_final_close_gets_one_line_and_the_status_of_a_refusal(club, code, why):
     await club.bot.launch()
     await until(lambda: club.discord.sockets)
-    await club.discord.sockets[0].close(code=code)
+    # Only the frame. `close` also drops the connection, and the bot may then miss the code and reconnect.
+    await club.discord.sockets[0].send_frame(code.to_bytes(2), WSMsgType.CLOSE)
     assert await club.bot.ended() == 2
     assert why in club.bot.log.splitlines()[-1]
 
