@@ -9,8 +9,9 @@ run: .venv/.base
 demo: .venv/.demo
 	$(BIN)/topseed demo $(ARGS)
 
+# A file stays on one worker, since the fault tests share a running bot.
 test: .venv/.dev
-	$(BIN)/pytest -q -n auto $(ARGS)
+	$(BIN)/pytest -q -n auto --dist loadfile $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -21,6 +21,7 @@ from bot.health import Health
 from bot.scheduler import Scheduler
 from bot.services.app import App, Clock
 from bot.services.ledger import upkeep
+from db.connection import is_unavailable
 
 if TYPE_CHECKING:
     from bot.web.site import Site
@@ -125,7 +126,11 @@ class Topseed(discord.AutoShardedClient):
         self.studio.rest()
         for outcome in await asyncio.gather(*(job(self, now) for job in self.jobs), return_exceptions=True):
             if isinstance(outcome, Exception):
-                log.error("A scheduled job failed", exc_info=outcome)
+                log.error(
+                    "A scheduled job failed: %r",
+                    outcome,
+                    exc_info=None if is_unavailable(outcome) else outcome,
+                )
         self.health.note_tick()
 
     async def release(self) -> None:

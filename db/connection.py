@@ -24,6 +24,12 @@ _STEPS_BETWEEN_LOOKS = 200
 _FEW_ROWS = 20
 
 
+def is_unavailable(error: BaseException) -> bool:
+    """A locked file or a full or failing disk: the host's trouble, on which a traceback sheds no light."""
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    return code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
+
+
 class _Link(aiosqlite.Connection):
     """A connection that can also be used without its thread, by whoever has borrowed it."""
 

@@ -17,6 +17,7 @@ from bot.services.app import Actor
 from cogs.kit import text
 from cogs.kit.posting import NETWORK_ERRORS
 from cogs.kit.screens import Screen, note
+from db.connection import is_unavailable
 
 log = logging.getLogger(__name__)
 
@@ -122,7 +123,11 @@ async def _answer(interaction: Interaction, work: Work, private: bool) -> None:
         later += [follow_up(interaction) for follow_up in interaction.client.follow_ups]
     for outcome in await asyncio.gather(*later, return_exceptions=True):
         if isinstance(outcome, Exception):
-            log.error("The work after an answer failed", exc_info=outcome)
+            log.error(
+                "The work after an answer failed: %r",
+                outcome,
+                exc_info=None if is_unavailable(outcome) else outcome,
+            )
 
 
 async def _outcome(interaction: Interaction, work: Work) -> Screen | discord.ui.Modal:

@@ -12,6 +12,7 @@ from bot.client import Topseed
 from bot.services.ladders import Ladder
 from cogs.kit import text
 from cogs.kit.screens import Screen
+from db.connection import is_unavailable
 
 log = logging.getLogger(__name__)
 
@@ -78,8 +79,8 @@ async def for_each_ladder(
     async def attempt(key: tuple[str, int]) -> None:
         try:
             await work(key[1])
-        except Exception:
-            log.exception("%s failed for ladder %d", *key)
+        except Exception as error:
+            log.error("%s failed for ladder %d: %r", *key, error, exc_info=not is_unavailable(error))
         finally:
             client.app.under_way.discard(key)
 
