@@ -17,11 +17,11 @@ from bot import command_log, command_sync
 from bot.charts.studio import Studio
 from bot.config import Config
 from bot.daily_backups import DailyBackups
+from bot.failures import log_failure
 from bot.health import Health
 from bot.scheduler import Scheduler
 from bot.services.app import App, Clock
 from bot.services.ledger import upkeep
-from db.connection import is_unavailable
 
 if TYPE_CHECKING:
     from bot.web.site import Site
@@ -126,11 +126,7 @@ class Topseed(discord.AutoShardedClient):
         self.studio.rest()
         for outcome in await asyncio.gather(*(job(self, now) for job in self.jobs), return_exceptions=True):
             if isinstance(outcome, Exception):
-                log.error(
-                    "A scheduled job failed: %r",
-                    outcome,
-                    exc_info=None if is_unavailable(outcome) else outcome,
-                )
+                log_failure(log, "A scheduled job failed", outcome)
         self.health.note_tick()
 
     async def release(self) -> None:

@@ -12,12 +12,12 @@ import discord
 
 from bot import command_log
 from bot.client import Topseed
+from bot.failures import log_failure
 from bot.ladder.refusal import Refusal
 from bot.services.app import Actor
 from cogs.kit import text
 from cogs.kit.posting import NETWORK_ERRORS
 from cogs.kit.screens import Screen, note
-from db.connection import is_unavailable
 
 log = logging.getLogger(__name__)
 
@@ -123,11 +123,7 @@ async def _answer(interaction: Interaction, work: Work, private: bool) -> None:
         later += [follow_up(interaction) for follow_up in interaction.client.follow_ups]
     for outcome in await asyncio.gather(*later, return_exceptions=True):
         if isinstance(outcome, Exception):
-            log.error(
-                "The work after an answer failed: %r",
-                outcome,
-                exc_info=None if is_unavailable(outcome) else outcome,
-            )
+            log_failure(log, "The work after an answer failed", outcome)
 
 
 async def _outcome(interaction: Interaction, work: Work) -> Screen | discord.ui.Modal:

@@ -9,10 +9,10 @@ import aiohttp
 import discord
 
 from bot.client import Topseed
+from bot.failures import log_failure
 from bot.services.ladders import Ladder
 from cogs.kit import text
 from cogs.kit.screens import Screen
-from db.connection import is_unavailable
 
 log = logging.getLogger(__name__)
 
@@ -80,7 +80,7 @@ async def for_each_ladder(
         try:
             await work(key[1])
         except Exception as error:
-            log.error("%s failed for ladder %d: %r", *key, error, exc_info=not is_unavailable(error))
+            log_failure(log, f"{key[0]} failed for ladder {key[1]}", error)
         finally:
             client.app.under_way.discard(key)
 
