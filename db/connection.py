@@ -4,6 +4,7 @@ import asyncio
 import sqlite3
 from collections.abc import AsyncIterator, Iterable, Iterator, Mapping, Sequence
 from contextlib import asynccontextmanager, contextmanager, suppress
+from itertools import chain
 from pathlib import Path
 from time import perf_counter
 from typing import Any
@@ -16,12 +17,17 @@ Parameters = Sequence[Any] | Mapping[str, Any]
 Row = tuple[Any, ...]
 
 _READERS = 3
+# For each connection. The system caches the file too, and every commit empties the readers' own anyway.
+_CACHE_KB = 400
+# Holds the index that a long replay writes all over.
+_BULK_CACHE_KB = 32_000
 # Another process, such as an import, holds the write lock for a fraction of a second at a time.
 _BUSY_SECONDS = 10
 # How long a transaction keeps the event loop before it gives others a turn.
 _LOOP_SECONDS = 0.002
 _STEPS_BETWEEN_LOOKS = 200
 _FEW_ROWS = 20
+_GROUPS = (256, 16, 1)
 
 
 def is_unavailable(error: BaseException) -> bool:
@@ -58,11 +64,14 @@ class Session:
     gets all that may wait for a lock or the disk, deletions, batches, and any SELECT that turns out slow.
     """
 
-    def __init__(self, connection: _Link) -> None:
-        self._connection = connection
+    def __init__(self, connection: _Link, *, is_patient: bool = False) -> None:
+        """A patient one reads on the event loop however long that takes."""
+        self._connection, self._is_patient = connection, is_patient
         self._spent = 0.0
 
     async def rows(self, sql: str, parameters: Parameters = ()) -> list[Row]:
+        if self._is_patient:
+            return self._connection.direct.execute(sql, parameters).fetchall()
         if self._is_short(sql):
             try:
                 with self._on_the_loop(sql) as direct:
@@ -95,6 +104,17 @@ class Session:
         else:
             await self._in_the_thread().executemany(sql, rows)
 
+    async def insert(self, into: str, values: str, rows: Sequence[Row]) -> None:
+        """Many rows to a statement, since each statement has to get the interpreter back from a busy thread."""
+        done = 0
+        for size in _GROUPS if len(rows) > _FEW_ROWS else (1,):
+            starts = range(done, len(rows) - size + 1, size)
+            if groups := [[*chain.from_iterable(rows[start : start + size])] for start in starts]:
+                # Any error ends the transaction, so SQLite need keep no journal to undo one statement.
+                sql = f"INSERT OR FAIL INTO {into} VALUES {','.join([values] * size)}"
+                await self.run_many(sql, groups if size == 1 else iter(groups))
+            done += size * len(groups)
+
     def _is_short(self, sql: str) -> bool:
         return self._spent < _LOOP_SECONDS and sql.startswith(("SELECT", "INSERT", "UPDATE"))
 
@@ -118,8 +138,8 @@ class Session:
 
 
 class Database:
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, *, is_alone: bool = False) -> None:
+        self.path, self.is_alone = path, is_alone
         self._opened: list[_Link] = []
         # Tasks that shared a connection would share its transaction, so each borrows one for itself.
         self._writer: asyncio.Queue[_Link] = asyncio.Queue()
@@ -127,13 +147,13 @@ class Database:
 
     async def open(self) -> None:
         await asyncio.to_thread(migrate, self.path)
+        cache_kb = _BULK_CACHE_KB if self.is_alone else _CACHE_KB
         for pool in (self._writer, *[self._readers] * _READERS):
             self._opened.append(connection := _Link(self.path))
             await connection
-            # FULL, because a result that was shown as confirmed has to survive a power cut.
             await connection.executescript(
-                "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;"
-                f"PRAGMA query_only = {pool is self._readers};"
+                "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;"
+                f"PRAGMA query_only = {pool is self._readers}; PRAGMA cache_size = -{cache_kb};"
             )
             pool.put_nowait(connection)
 
@@ -148,7 +168,7 @@ class Database:
             # Its queries may never wait, and a run of such reads must still let other tasks in.
             await asyncio.sleep(0)
             connection.direct.execute("BEGIN")
-            yield Session(connection)
+            yield Session(connection, is_patient=self.is_alone)
             connection.direct.commit()
 
     @asynccontextmanager
@@ -156,12 +176,16 @@ class Database:
         """A snapshot on a connection of its own, so that slow work keeps no command waiting."""
         async with (connection := _Link(self.path)):
             await connection.execute("BEGIN")
-            yield Session(connection)
+            yield Session(connection, is_patient=self.is_alone)
 
     @asynccontextmanager
-    async def write(self) -> AsyncIterator[Session]:
-        """Commits at the end, unless an exception leaves the block."""
+    async def write(self, *, is_durable: bool = True) -> AsyncIterator[Session]:
+        """Commits at the end, unless an exception leaves the block.
+
+        A durable commit survives a power cut, as a result that was shown as confirmed has to.
+        """
         async with _borrowed(self._writer) as connection:
+            connection.direct.execute(f"PRAGMA synchronous = {'FULL' if is_durable else 'NORMAL'}")
             await connection.begin_writing()
             yield Session(connection)
             await connection.commit()

@@ -137,5 +137,5 @@ async def rewind(tx: Session, generation: int, since: Position) -> None:
 async def append(
     tx: Session, generation: int, stamp: int, marks: list[NewMark], rows: list[HistoryRow]
 ) -> None:
-    await tx.run_many(f"INSERT INTO marks VALUES ({generation:d}, ?, ?, ?, {stamp:d}, ?)", marks)
-    await tx.run_many(f"INSERT INTO history VALUES ({generation:d}, ?, ?, ?, ?)", rows)
+    await tx.insert("marks", f"({generation:d}, ?, ?, ?, {stamp:d}, ?)", marks)
+    await tx.insert("history", f"({generation:d}, ?, ?, ?, ?)", rows)

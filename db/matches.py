@@ -57,7 +57,7 @@ async def select(tx: Session, ladder_id: int, source: str, parameters: Parameter
         (ladder_id, json.dumps(list(seats))),
     ):
         seats[seat[0]].append(seat[1:])
-    return [(MatchRow._make(row), seats[row[0]]) for row in rows]
+    return [(tuple.__new__(MatchRow, row), seats[row[0]]) for row in rows]
 
 
 async def by_numbers(

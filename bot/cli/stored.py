@@ -31,7 +31,7 @@ def using(config: Path | None, work: Callable[[App], Awaitable[None]], *, create
     safekeeping.upgrade(loaded)
 
     async def run() -> None:
-        async with opened(path, time.time) as app:
+        async with opened(path, time.time, is_alone=True) as app:
             await work(app)
 
     with explained(path, sqlite3.DatabaseError):

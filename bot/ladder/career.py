@@ -1,5 +1,6 @@
 """Where a player stands after an entry in the log."""
 
+from collections.abc import Sequence
 from functools import cache
 from struct import Struct
 from typing import NamedTuple
@@ -7,10 +8,8 @@ from typing import NamedTuple
 from bot.ladder.calendar import Scope
 from bot.ladder.systems.base import Skill
 
-# Wins, draws, losses, the streak (negative for losses) and the peak rating.
-Tally = tuple[float, float, float, float, float]
-
 _HEAD = 4
+# Wins, draws, losses, the streak (negative for losses) and the peak rating.
 _TALLY = 5
 
 
@@ -62,7 +61,7 @@ def _layout(count: int) -> Struct:
     return Struct(f"<{count}d")
 
 
-def pack(numbers: tuple[float, ...]) -> bytes:
+def pack(numbers: Sequence[float]) -> bytes:
     """Raw doubles come back bit for bit, so a replay that resumes equals one that never stopped."""
     return _layout(len(numbers)).pack(*numbers)
 

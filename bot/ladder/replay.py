@@ -7,13 +7,15 @@ from functools import cache, partial
 from math import inf
 
 from bot.ladder.calendar import Scope, Span
-from bot.ladder.career import Career, Tally
+from bot.ladder.career import Career
 from bot.ladder.decay import Decay
 from bot.ladder.divisions import MASTER, advance
 from bot.ladder.matches import LOSS, WIN, Match, Player, outcomes
 from bot.ladder.rulebook import Rulebook
 
 _NO_DAYS = Span(0, 0)
+# Where each figure stands in a tally, which is laid out as a `Form` is.
+_WINS, _DRAWS, _LOSSES, _STREAK, _PEAK = range(5)
 # It has 36 possible cases, and most of a large ladder's players never leave them.
 _advance = cache(advance)
 
@@ -26,22 +28,15 @@ class _Climb:
     steps: int = 0
 
 
-@dataclass(slots=True)
-class _Tally:
-    wins: int = 0
-    draws: int = 0
-    losses: int = 0
-    streak: int = 0
-    peak: float = -inf
-
-
 class _Table:
-    """One scope's state in the running year or season."""
+    """A scope's state in the running year or season. Scopes that began together share one until they part."""
 
-    def __init__(self, rules: Rulebook, span: Span) -> None:
-        self.span = span
+    __slots__ = ("skills", "system", "tallies")
+
+    def __init__(self, rules: Rulebook) -> None:
         self.system = rules.system()
-        self.tallies: dict[Player, _Tally] = defaultdict(_Tally)
+        self.skills = self.system.skills
+        self.tallies: dict[Player, list[float]] = defaultdict([0, 0, 0, 0, -inf].copy)
 
 
 class Replay:
@@ -49,7 +44,9 @@ class Replay:
         """Leave `scopes` out for all of the ladder's."""
         self.rules = rules
         self.scopes = scopes or rules.settings.scopes
-        self.tables = {scope: _Table(rules, _NO_DAYS) for scope in self.scopes}
+        self.tables = {scope: _Table(rules) for scope in self.scopes}
+        self._spans = dict.fromkeys(self.scopes, _NO_DAYS)
+        self._distinct = list(self.tables.values())
         self.decay = Decay(rules, [])
         self.day = self._last_played = 0
         self._calendar = rules.calendar
@@ -66,6 +63,8 @@ class Replay:
 
     def resume(self, at: int, shared: tuple[float, ...], played_days: list[int]) -> None:
         """Start just after the entry at this time, from the ladder's state then."""
+        # Each scope keeps a table of its own, as nothing tells whether they began together.
+        self._spans = {scope: self._calendar.span(scope, self._calendar.day(at)) for scope in self.scopes}
         self.turn_to(at)
         self.decay.played_days = played_days
         self._last_played = played_days[-1] if played_days else 0
@@ -78,8 +77,8 @@ class Replay:
         self._climbs[player] = _Climb(career.progress, career.last_played, career.steps)
         for scope, table in self.tables.items():
             form = career.form(scope)
-            if career.day >= table.span.first:
-                table.tallies[player], table.system.skills[player] = _Tally(*form[:5]), form.skill
+            if career.day >= self._spans[scope].first:
+                table.tallies[player], table.skills[player] = [*form[:5]], form.skill
             elif scope == "season":
                 self._past_seasons[player] = career.day, form.rating
 
@@ -92,19 +91,24 @@ class Replay:
         self._meetings.clear()
         if day > self._season.last:
             self._season = self._calendar.season(day)
-        for scope, table in self.tables.items():
-            if day > table.span.last:
+        fresh = None
+        for scope, span in self._spans.items():
+            if day > span.last:
                 if scope == "season" and self.rules.settings.carry_over:
-                    for player, skill in table.system.skills.items():
-                        self._past_seasons[player] = table.span.last, skill[0]
-                self.tables[scope] = _Table(self.rules, self._calendar.span(scope, day))
+                    for player, skill in self.tables[scope].skills.items():
+                        self._past_seasons[player] = span.last, skill[0]
+                    fresh = None
+                fresh = self.tables[scope] = fresh or _Table(self.rules)
+                self._spans[scope] = self._calendar.span(scope, day)
+        if fresh:
+            self._distinct = list(dict.fromkeys(self.tables.values()))
 
     def admit(self, players: Iterable[Player], at: int) -> None:
         """Give those who are new to a scope the rating that they bring to it, if any."""
         for player in players:
             if player not in self._climbs and player in self.rules.starts:
-                for table in self.tables.values():
-                    table.system.skills[player] = table.system.seeded(self.rules.starts[player], at)
+                for table in self._distinct:
+                    table.skills[player] = table.system.seeded(self.rules.starts[player], at)
             elif self.rules.settings.carry_over and player in self._past_seasons:
                 earned_on, rating = self._past_seasons.pop(player)
                 system = self.tables["season"].system
@@ -121,11 +125,9 @@ class Replay:
         """Add points to each of a player's running ratings. It is no game, and ends no idleness."""
         self.turn_to(at)
         self.admit([player], at)
-        for table in self.tables.values():
-            skill = table.system.skills[player] = table.system.shifted(
-                table.system.skill_of(player, at), points
-            )
-            table.tallies[player].peak = max(table.tallies[player].peak, skill[0])
+        for table in self._distinct:
+            skill = table.skills[player] = table.system.shifted(table.system.skill_of(player, at), points)
+            table.tallies[player][_PEAK] = max(table.tallies[player][_PEAK], skill[0])
 
     def play(self, match: Match) -> bool:
         """Apply a match that was not abandoned. False if it is past the repeat limit, and changes nothing.
@@ -138,7 +140,7 @@ class Replay:
             return False
         if self._past_seasons or self.rules.starts:
             self.admit(match.players, match.at)
-        day, sides, tables = self.day, match.sides, self.tables.values()
+        day, sides, tables = self.day, match.sides, self._distinct
         if day != self._last_played:
             self._last_played = day
             self.decay.played_days.append(day)
@@ -161,35 +163,35 @@ class Replay:
                 climb.last_played = day
                 for table in tables:
                     tally = table.tallies[player]
-                    if (rating := table.system.skills[player][0]) > tally.peak:
-                        tally.peak = rating
+                    if (rating := table.skills[player][0]) > tally[_PEAK]:
+                        tally[_PEAK] = rating
+                    streak = tally[_STREAK]
                     if outcome == WIN:
-                        tally.wins += 1
-                        tally.streak = tally.streak + 1 if tally.streak > 0 else 1
+                        tally[_WINS] += 1
+                        tally[_STREAK] = streak + 1 if streak > 0 else 1
                     elif outcome == LOSS:
-                        tally.losses += 1
-                        tally.streak = tally.streak - 1 if tally.streak < 0 else -1
+                        tally[_LOSSES] += 1
+                        tally[_STREAK] = streak - 1 if streak < 0 else -1
                     else:
-                        tally.draws += 1
-                        tally.streak = 0
+                        tally[_DRAWS] += 1
+                        tally[_STREAK] = 0
         return True
 
-    def numbers(self, player: Player) -> tuple[float, ...]:
+    def numbers(self, player: Player) -> list[float]:
         """The career of a player in the entry just applied, as `Career.of` reads it."""
         climb = self._climbs[player]
-        numbers: tuple[float, ...] = self.day, climb.last_played, climb.progress, climb.steps
+        numbers: list[float] = [self.day, climb.last_played, climb.progress, climb.steps]
         for table in self.tables.values():
-            tally = table.tallies[player]
-            record: Tally = tally.wins, tally.draws, tally.losses, tally.streak, tally.peak
-            numbers += record + table.system.skills[player]
+            numbers += table.tallies[player]
+            numbers += table.skills[player]
         return numbers
 
     def career(self, player: Player) -> Career:
-        return Career.of(self.numbers(player), self.scopes)
+        return Career.of(tuple(self.numbers(player)), self.scopes)
 
-    def shared(self) -> tuple[float, ...]:
+    def shared(self) -> list[float]:
         """The state of the ladder as a whole, as `resume` reads it."""
-        shared: tuple[float, ...] = ()
+        shared: list[float] = []
         for table in self.tables.values():
             shared += table.system.shared
         return shared

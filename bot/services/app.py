@@ -20,11 +20,15 @@ Progress = Callable[[int], None]
 
 # About 20 MB of standings.
 _CACHED_ROWS = 40_000
+# Each takes a core and much memory. With several, one server's long job keeps no other's waiting.
+_WORKERS = 4
 
 
 class App:
-    def __init__(self, path: Path, clock: Clock) -> None:
-        self.db = Database(path)
+    def __init__(self, path: Path, clock: Clock, *, is_alone: bool = False) -> None:
+        """`is_alone` says that the process has one job, so that nobody waits on its event loop."""
+        self.db = Database(path, is_alone=is_alone)
+        self.worker_places = asyncio.Semaphore(_WORKERS)
         self._clock = clock
         # Every key holds a version or stamp from the database, so another process's writes are seen.
         self.ladders: LRUCache[tuple[int, int], Any] = LRUCache(4096)
@@ -51,8 +55,8 @@ class App:
 
 
 @asynccontextmanager
-async def opened(path: Path, clock: Clock) -> AsyncIterator[App]:
-    app = App(path, clock)
+async def opened(path: Path, clock: Clock, *, is_alone: bool = False) -> AsyncIterator[App]:
+    app = App(path, clock, is_alone=is_alone)
     try:
         await app.open()
         yield app

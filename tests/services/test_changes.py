@@ -6,7 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.ladder.settings import Settings
-from bot.services.ledger import changes, checking, log, long_replay, upkeep
+from bot.services import aside
+from bot.services.ledger import changes, checking, log, upkeep
 from bot.services.managing import settings as ladder_settings
 from bot.services.rankings import boards, trails
 from tests.services.club import MOD, club
@@ -124,7 +125,7 @@ async def test_a_replay_in_a_worker_process_gives_the_same_figures(monkeypatch):
         for ago in range(5):
             await ladder.play(0, ago % 3 + 1, played=f"{ago} days ago")
         monkeypatch.setattr(changes, "SHORT_REPLAY", 6)
-        monkeypatch.setattr(long_replay, "PROCESS_FROM", 0)
+        monkeypatch.setattr(aside, "LONG_LOG", 0)
         generation = (await ladder.ladder()).generation
         await ladder.play(1, 2, played="9 days ago")
         assert (await ladder.ladder()).generation != generation

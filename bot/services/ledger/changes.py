@@ -8,12 +8,13 @@ the small transaction that switches over. An edit may therefore run several time
 import asyncio
 import secrets
 from collections.abc import Awaitable, Callable
-from contextlib import aclosing, suppress
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeVar
 
 from bot.ladder.refusal import Refusal
 from bot.services.app import Actor, App, Progress
+from bot.services.aside import aside, is_long
 from bot.services.ladders import Ladder, load
 from bot.services.ledger import log, long_replay
 from bot.services.ledger.replaying import Draft, derive, replay_before
@@ -139,15 +140,8 @@ async def _replay_if_short(tx: Session, ladder: Ladder, since: Position) -> bool
 
 
 async def _build(app: App, built: _Built, progress: Progress | None) -> None:
-    stamp = secrets.randbits(63)
-    async with aclosing(long_replay.stretches(app, built.draft)) as stretches:
-        async for marks, rows in stretches:
-            for first in range(0, len(rows), SHORT_REPLAY):
-                async with app.db.write() as tx:
-                    batch = rows[first : first + SHORT_REPLAY]
-                    await history.append(tx, built.generation, stamp, [] if first else marks, batch)
-            if progress:
-                progress(len(marks))
+    is_heavy = await is_long(app, built.draft.ladder.id)
+    await aside(app, is_heavy, long_replay.fill, built.draft, built.generation, progress)
 
 
 async def _abandon(app: App, built: _Built | None) -> None:

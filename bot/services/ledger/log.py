@@ -25,19 +25,21 @@ class Entry(NamedTuple):
         return self.match.at, self.number
 
 
+# Half the cost of calling a named tuple's class, of which a replay makes four for each match.
+_made = tuple.__new__
+
+
 def match_of(row: MatchRow, seats: list[Seat]) -> Match:
     sides: list[Side] = []
     for index, player, place, score, forfeit, kills, deaths in seats:
         frags = () if kills is None or deaths is None else ((kills, deaths),)
         if index == len(sides):
-            sides.append(Side((player,), place, score, forfeit == 1, frags))
+            sides.append(_made(Side, ((player,), place, score, forfeit == 1, frags)))
         else:
-            sides[-1] = sides[-1]._replace(
-                players=(*sides[-1].players, player), frags=sides[-1].frags + frags
-            )
-    return Match(
-        row.played_at, tuple(sides), bool(row.abandoned), row.event, row.event_value, row.mode, row.target
-    )
+            side = sides[-1]
+            sides[-1] = _made(Side, ((*side.players, player), *side[1:4], side.frags + frags))
+    at, _, abandoned, event, event_value, mode, target = row[1:8]
+    return _made(Match, (at, tuple(sides), abandoned == 1, event, event_value, mode, target))
 
 
 def stored(number: int, match: Match, status: Status) -> Stored:
@@ -80,7 +82,7 @@ async def get(
 def counted(found: Iterable[Stored]) -> list[Entry]:
     """The entries that move ratings."""
     return [
-        Entry(row.number, match_of(row, seats), row.points)
+        _made(Entry, (row.number, match_of(row, seats), row.points))
         for row, seats in found
         if row.status == "confirmed" and not row.abandoned
     ]

@@ -31,8 +31,9 @@ class Draft:
     async def entries(self, tx: Session, since: Position) -> tuple[list[Entry], Position]:
         """The next stretch of the log, and where the one after it begins."""
         found, until = await log.chunk(tx, self.ladder, since)
-        entries = [entry for entry in log.counted(found) if entry.number not in self.touched]
+        entries = log.counted(found)
         if self.touched:
+            entries = [entry for entry in entries if entry.number not in self.touched]
             entries += [entry for entry in self.touched.values() if entry and since <= entry.position < until]
             entries.sort(key=lambda entry: entry.position)
         return entries, until
@@ -84,13 +85,14 @@ def derive(replay: Replay, entries: list[Entry]) -> tuple[list[NewMark], list[Hi
     played_days = replay.decay.played_days
     keeps_days = replay.rules.settings.decay_skips_quiet_days
     for number, match, points in entries:
-        known_days = len(played_days)
+        at, known_days = match.at, len(played_days)
         if points is not None:
-            replay.adjust(match.at, match.players[0], points)
+            replay.adjust(at, match.players[0], points)
         elif not replay.play(match):
             continue
         new_day = replay.day if keeps_days and len(played_days) > known_days else None
-        marks.append((match.at, number, new_day, pack(replay.shared())))
+        marks.append((at, number, new_day, pack(replay.shared())))
         for side in match.sides:
-            rows += [(match.at, number, player, pack(replay.numbers(player))) for player in side.players]
+            for player in side.players:
+                rows.append((at, number, player, pack(replay.numbers(player))))  # noqa: PERF401
     return marks, rows

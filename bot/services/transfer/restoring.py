@@ -86,7 +86,7 @@ async def summarise(app: App, plan: Restoration, *, rated: bool = True) -> Summa
     if rated:
         # A rehearsal on a database of its own finds all that the real thing would.
         with TemporaryDirectory(prefix="topseed-") as folder:
-            async with opened(Path(folder, "rehearsal.db"), app.now) as scratch:
+            async with opened(Path(folder, "rehearsal.db"), app.now, is_alone=app.db.is_alone) as scratch:
                 ladder = await carry_out(scratch, plan)
                 top = top_of((await boards.live(scratch, ladder.id, "lifetime")).rows, plan.settings)
     times = [row.played_at for row in tables["matches"]]
