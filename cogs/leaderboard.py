@@ -108,7 +108,7 @@ async def find_me(
     rows, me = board.ranking.rows, await roster.look_up(app, board.ladder, who(interaction.user))
     if rows.of(me.id) is None:
         raise Refusal("You aren't on this board. /rank shows where you stand now.")
-    position = rows.position(me.id)
+    position = rows.players.index(me.id)
     if position not in rows.positions(section):
         section = "everyone"
     return await _turned(interaction, board, section, rows.positions(section).index(position) // PAGE, me.id)

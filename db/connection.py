@@ -68,6 +68,7 @@ class Session:
         """A patient one reads on the event loop however long that takes."""
         self._connection, self._is_patient = connection, is_patient
         self._spent = 0.0
+        self.has_revised = False
 
     async def rows(self, sql: str, parameters: Parameters = ()) -> list[Row]:
         if self._is_patient:

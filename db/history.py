@@ -22,7 +22,7 @@ class Mark(NamedTuple):
 
 _LAST_CAREER = (
     "SELECT career FROM history WHERE generation = ?1 AND player_id = {} AND (at, number) < (?2, ?3)"
-    " AND at >= ?4 ORDER BY at DESC, number DESC LIMIT 1"
+    " ORDER BY at DESC, number DESC LIMIT 1"
 )
 _BETWEEN = "generation = ? AND (at, number) >= (?, ?) AND (at, number) < (?, ?)"
 
@@ -55,32 +55,57 @@ async def careers_before(
     tx: Session, generation: int, position: Position, players: Iterable[object]
 ) -> dict[Hashable, bytes]:
     rows = await tx.rows(
-        f"SELECT value, ({_LAST_CAREER.format('value')}) FROM json_each(?5)",
-        (generation, *position, -(2**62), json.dumps(list(players))),
+        f"SELECT value, ({_LAST_CAREER.format('value')}) FROM json_each(?4)",
+        (generation, *position, json.dumps(list(players))),
     )
     return {player: career for player, career in rows if career}
 
 
-async def everyone_before(
-    tx: Session, ladder_id: int, generation: int, position: Position, since: int
-) -> list[tuple[Hashable, str, bytes]]:
-    """The id, name and last career of each player who has an entry between two points."""
-    rows = await tx.rows(
-        f"SELECT id, name, ({_LAST_CAREER.format('players.id')}) FROM players WHERE ladder_id = ?5",
-        (generation, *position, since, ladder_id),
-    )
-    return [row for row in rows if row[2]]
-
-
 async def revised_before(
-    tx: Session, ladder_id: int, generation: int, position: Position, since: int, revision: int
-) -> list[tuple[Hashable, str, bytes | None, int]]:
-    """The same of the players revised since a revision, with their own, whether they have an entry or not."""
+    tx: Session, ladder_id: int, generation: int, position: Position, revision: int
+) -> list[tuple[Hashable, str, bytes | None]]:
+    """The id, name and last career before a position of each player who was revised since a revision."""
     return await tx.rows(
-        f"SELECT id, name, ({_LAST_CAREER.format('players.id')}), revision FROM players INDEXED BY players_by_revision"
-        " WHERE ladder_id = ?5 AND revision > ?6",
-        (generation, *position, since, ladder_id, revision),
+        f"SELECT id, name, ({_LAST_CAREER.format('players.id')}) FROM players INDEXED BY players_by_revision"
+        " WHERE ladder_id = ?4 AND revision > ?5",
+        (generation, *position, ladder_id, revision),
     )
+
+
+async def named_between(
+    tx: Session, generation: int, other: Position, position: Position
+) -> list[tuple[Hashable, str, bytes | None]]:
+    """The same of each player who has an entry between the position and another, earlier or later."""
+    return await tx.rows(
+        f"SELECT id, name, ({_LAST_CAREER.format('players.id')}) FROM players WHERE id IN (SELECT player_id"
+        " FROM history WHERE generation = ?1 AND (at, number) >= (?4, ?5) AND (at, number) < (?6, ?7))",
+        (generation, *position, *min(other, position), *max(other, position)),
+    )
+
+
+async def careers_on_days(
+    tx: Session, generation: int, players: Iterable[object], ends: list[int]
+) -> list[tuple[Hashable, bytes | None]]:
+    """Each player's last career before each of these times, in their order."""
+    last = _LAST_CAREER.replace("(at, number) < (?2, ?3)", "at < e.value").format("p.value")
+    return await tx.rows(
+        f"SELECT p.value, ({last}) FROM json_each(?2) p CROSS JOIN json_each(?3) e ORDER BY p.key, e.key",
+        (generation, json.dumps(list(players)), json.dumps(ends)),
+    )
+
+
+async def marks_on_days(tx: Session, generation: int, ends: list[int]) -> list[str | None]:
+    """For each of these times, a text that changes whenever anything before it does."""
+    return await tx.column(
+        "SELECT (SELECT number || ' ' || stamp FROM marks WHERE generation = ? AND at < value"
+        " ORDER BY at DESC, number DESC LIMIT 1) FROM json_each(?) ORDER BY key",
+        (generation, json.dumps(ends)),
+    )
+
+
+async def has_more(tx: Session, generation: int, since: Position, until: Position, rows: int) -> bool:
+    sql = f"SELECT 1 FROM history WHERE {_BETWEEN} LIMIT 1 OFFSET ?"
+    return bool(await tx.value(sql, (generation, *since, *until, rows)))
 
 
 async def between(tx: Session, generation: int, since: Position, until: Position) -> list[HistoryRow]:

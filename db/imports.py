@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from db import players
 from db.connection import Session
 
 
@@ -129,10 +130,16 @@ async def _remove_unused_players(tx: Session, ladder_id: int) -> None:
     # An import that is under way may be about to seat them.
     if await tx.value("SELECT 1 FROM imports WHERE ladder_id = ? AND state = 'staged'", (ladder_id,)):
         return
+    revision = await players.revision(tx, ladder_id)
     # A member stays as long as another name leads to them, so this takes two rounds.
     while await tx.run(f"DELETE FROM players WHERE id IN ({_UNUSED})", (ladder_id,)):
         # Their ids may be given to others, so no waiting change may hold one.
         await tx.run("DELETE FROM proposals WHERE ladder_id = ?", (ladder_id,))
+    # A cached board would miss whatever was given a revision that it has seen already.
+    await tx.run(
+        "UPDATE players SET revision = ? WHERE id = (SELECT id FROM players WHERE ladder_id = ? LIMIT 1)",
+        (revision, ladder_id),
+    )
 
 
 async def move(tx: Session, import_id: int, old: str, new: str) -> bool:

@@ -57,6 +57,13 @@ async def search(tx: Session, ladder_id: int, key: str, limit: int) -> list[Play
     return await _where(tx, condition, (ladder_id, key, limit))
 
 
+async def names_with(tx: Session, ladder_id: int, key: str) -> list[tuple[Hashable, str]]:
+    """The id and name of everyone whose name holds this text."""
+    return await tx.rows(
+        "SELECT id, name FROM players WHERE ladder_id = ? AND instr(name_key, ?)", (ladder_id, key)
+    )
+
+
 async def of_ladder(tx: Session, ladder_id: int) -> list[PlayerRow]:
     return await _where(tx, "ladder_id = ?", (ladder_id,))
 
@@ -98,6 +105,7 @@ async def revision(tx: Session, ladder_id: int) -> int:
 
 
 async def revise(tx: Session, ladder_id: int, ids: Iterable[object]) -> None:
+    tx.has_revised = True
     await tx.run(
         "UPDATE players SET revision = 1 + (SELECT max(revision) FROM players WHERE ladder_id = ?)"
         " WHERE id IN (SELECT value FROM json_each(?))",

@@ -17,7 +17,6 @@ from bot.services.transfer.importing import Plan
 from bot.services.transfer.intake import Request
 
 _NAMES_SHOWN = 40
-_MOVES_SHOWN = 10
 
 
 def _say(*lines: str) -> None:
@@ -65,14 +64,14 @@ async def undo(app: App, guild: int, name: str | None, which: str, *, ask: bool)
     ladder = await ladders.find(app, guild, name)
     proposed = await import_undo.propose(app, None, ladder.id, which)
     _say(*import_summary.undoing(proposed))
-    figures, moves = Figures(ladder.settings), proposed.preview.moves["lifetime"]
-    for move in moves[:_MOVES_SHOWN]:
+    figures, moves = Figures(ladder.settings), proposed.preview["lifetime"]
+    for move in moves.listed:
         before, after = (
             figures.rating(row.points) if row else "unranked" for row in (move.before, move.after)
         )
         _say(f"  {move.name}: {before} → {after}")
-    if moves[_MOVES_SHOWN:]:
-        _say(f"  and {len(moves) - _MOVES_SHOWN:,} more")
+    if moves.unlisted:
+        _say(f"  and {moves.unlisted:,} more")
     if ask:
         typer.confirm("Undo it?", abort=True)
     await import_undo.undo(app, None, ladder.id, proposed.row.id)

@@ -1,6 +1,6 @@
 """Where a player stands after an entry in the log."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from struct import Struct
 from typing import NamedTuple
@@ -40,7 +40,7 @@ class Career(NamedTuple):
     # Steps of decay that stood just after the last match. Later ones follow from the date.
     steps: int
     scopes: tuple[Scope, ...]
-    # A tally and a skill for each scope, end to end. A board reads one scope of thousands of careers.
+    # A tally and a skill for each scope, end to end.
     figures: tuple[float, ...]
 
     def form(self, scope: Scope) -> Form:
@@ -49,6 +49,10 @@ class Career(NamedTuple):
         wins, draws, losses, streak, peak = self.figures[start : start + _TALLY]
         skill = self.figures[start + _TALLY : start + width]
         return Form(int(wins), int(draws), int(losses), int(streak), peak, skill)
+
+    @property
+    def packed(self) -> bytes:
+        return pack((self.day, self.last_played, self.progress, self.steps, *self.figures))
 
     @classmethod
     def of(cls, numbers: tuple[float, ...], scopes: tuple[Scope, ...]) -> "Career":
@@ -68,3 +72,9 @@ def pack(numbers: Sequence[float]) -> bytes:
 
 def unpack(stored: bytes) -> tuple[float, ...]:
     return _layout(len(stored) // 8).unpack(stored)
+
+
+@cache
+def glance(scope: int, skill_width: int) -> Callable[[bytes], tuple[float, ...]]:
+    """Reads only a packed career's day, last day played, progress, steps, and rating in the scope of this index."""
+    return Struct(f"<{_HEAD}d{8 * (scope * (_TALLY + skill_width) + _TALLY)}xd").unpack_from

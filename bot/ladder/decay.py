@@ -1,7 +1,7 @@
 """Activity decay. Steps follow from dates by arithmetic, so no job visits each player on each day."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from itertools import accumulate
 
 from bot.ladder.calendar import Span
@@ -23,6 +23,22 @@ class Decay:
         # The points lost with 0, 1, 2... steps standing.
         self.totals = [0, *accumulate(size for size in sizes if size > 0 and settings.decay)]
         self.most = len(self.totals) - 1
+
+    @property
+    def terms(self) -> Hashable:
+        """Every setting that decay depends on."""
+        settings = self._settings
+        return (
+            *self.totals,
+            settings.decay_grace_days,
+            settings.decay_freeze_days,
+            settings.decay_skips_quiet_days,
+        )
+
+    @property
+    def counted_days(self) -> list[int]:
+        """The played days, if they make a difference."""
+        return self.played_days if self._settings.decay_skips_quiet_days else []
 
     def grown(self, player: Player, steps: int, last_played: int, closed: int, season: Span) -> int:
         """A Master's steps once the day `closed` is over, given those that stood after their last match."""

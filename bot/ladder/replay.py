@@ -49,7 +49,7 @@ class Replay:
         self._distinct = list(self.tables.values())
         self.decay = Decay(rules, [])
         self.day = self._last_played = 0
-        self._calendar = rules.calendar
+        self.calendar = rules.calendar
         self._day_ends: float = -inf
         self._season = _NO_DAYS
         newcomer = partial(_Climb, 0 if rules.settings.divisions else MASTER)
@@ -64,7 +64,7 @@ class Replay:
     def resume(self, at: int, shared: tuple[float, ...], played_days: list[int]) -> None:
         """Start just after the entry at this time, from the ladder's state then."""
         # Each scope keeps a table of its own, as nothing tells whether they began together.
-        self._spans = {scope: self._calendar.span(scope, self._calendar.day(at)) for scope in self.scopes}
+        self._spans = {scope: self.calendar.span(scope, self.calendar.day(at)) for scope in self.scopes}
         self.turn_to(at)
         self.decay.played_days = played_days
         self._last_played = played_days[-1] if played_days else 0
@@ -86,11 +86,11 @@ class Replay:
         """Move on to this time, past any resets. Days on which nothing happened cost nothing."""
         if at < self._day_ends:
             return
-        day = self.day = self._calendar.day(at)
-        self._day_ends = self._calendar.instant(day + 1)
+        day = self.day = self.calendar.day(at)
+        self._day_ends = self.calendar.instant(day + 1)
         self._meetings.clear()
         if day > self._season.last:
-            self._season = self._calendar.season(day)
+            self._season = self.calendar.season(day)
         fresh = None
         for scope, span in self._spans.items():
             if day > span.last:
@@ -99,7 +99,7 @@ class Replay:
                         self._past_seasons[player] = span.last, skill[0]
                     fresh = None
                 fresh = self.tables[scope] = fresh or _Table(self.rules)
-                self._spans[scope] = self._calendar.span(scope, day)
+                self._spans[scope] = self.calendar.span(scope, day)
         if fresh:
             self._distinct = list(dict.fromkeys(self.tables.values()))
 

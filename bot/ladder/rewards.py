@@ -1,11 +1,12 @@
 """What a player can earn a Discord role for, and who has earned each."""
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from typing import Literal, NamedTuple
 
-from bot.ladder.board import Standing
-from bot.ladder.divisions import Division
+from bot.ladder.board import Standings
+from bot.ladder.divisions import DIVISIONS, Division
 from bot.ladder.figures import Figures
 from bot.ladder.matches import Player
 
@@ -32,21 +33,24 @@ class Reward(NamedTuple):
 
 def earners(
     rewards: Collection[Reward],
-    main: Iterable[Standing],
-    lifetime: Iterable[Standing],
+    main: Standings,
+    lifetime: Standings,
     champions: Iterable[Player],
     figures: Figures,
 ) -> dict[Reward, list[Player]]:
     """Divisions outlast seasons, so they are read from the lifetime board, where everyone stays listed."""
-    bands = sorted((each for each in rewards if each.kind == "band"), reverse=True)
     earned = defaultdict(list, {Reward("champion"): list(champions)})
-    for row in lifetime:
-        earned[Reward(row.division)].append(row.player)
-    for row in main:
-        if row.rank == 1:
-            earned[Reward("first")].append(row.player)
-        # As shown, so that nobody who reads 1600 on the board misses the role for 1600.
-        shown = figures.steps(row.points)
-        if band := next((each for each in bands if shown >= figures.steps(each.floor)), None):
-            earned[band].append(row.player)
+    for each in DIVISIONS:
+        earned[Reward(each)] = [lifetime.players[position] for position in lifetime.positions(each)]
+    if main:
+        earned[Reward("first")] = main.players[: bisect_right(main.merits, main.merits[0])]
+    masters = len(main.positions("Master"))
+    for start, stop in ((0, masters), (masters, len(main))):
+        for band in sorted((each for each in rewards if each.kind == "band"), reverse=True):
+            # As shown, so that nobody who reads 1600 on the board misses the role for 1600.
+            end = bisect_right(
+                main, -figures.steps(band.floor), start, stop, key=lambda row: -figures.steps(row.points)
+            )
+            earned[band] += main.players[start:end]
+            start = end
     return {reward: earned[reward] for reward in rewards}

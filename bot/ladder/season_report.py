@@ -2,15 +2,15 @@
 
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from itertools import combinations
 from statistics import fmean, median_low
 from typing import Literal, NamedTuple
 
-from bot.ladder.board import Vantage, merit_of
 from bot.ladder.career import Career
 from bot.ladder.divisions import MASTER
 from bot.ladder.matches import Match, Player
+from bot.ladder.merit import Vantage, merit_of
 
 Kind = Literal["steady", "top", "climb", "upset", "beaten", "games", "streak"]
 
@@ -34,16 +34,16 @@ class Award(NamedTuple):
 class Chronicle:
     """Is told each entry of the period in order, and closes the days between them."""
 
-    def __init__(self, end: Vantage, hidden: Collection[Player] = ()) -> None:
+    def __init__(self, end: Vantage) -> None:
         """The replay stands before the period, and has to recall each player before their first entry."""
-        self._end, self._replay, self._hidden = end, end.replay, hidden
+        self._end, self._replay, self._hidden = end, end.replay, end.hidden
         self._span, self._calendar = end.span, end.replay.rules.calendar
         self.games = 0
         # From the day of the first game.
         self._open_day = 0
         self._sizes: list[int] = []
         self._careers: dict[Player, Career] = {}
-        self._merits: dict[Player, tuple[bool, float]] = {}
+        self._merits: dict[Player, int] = {}
         # Those whose points may differ at the next close.
         self._moving: set[Player] = set()
         self._order: list[Player] = []
@@ -104,7 +104,7 @@ class Chronicle:
         for player in moving:
             career = self._careers[player]
             steps = decay.steps(player, career, day, self._span) if has_decay else 0
-            self._merits[player] = merit_of(career.progress, career.form(scope).rating - decay.totals[steps])
+            self._merits[player] = merit_of(career.progress, career.form(scope).rating, decay.totals[steps])
             if has_decay and career.progress >= MASTER and steps < decay.most:
                 self._moving.add(player)
             if player not in self._ranks:

@@ -18,8 +18,8 @@ Clock = Callable[[], float]
 # Told how many more entries are done.
 Progress = Callable[[int], None]
 
-# About 20 MB of standings.
-_CACHED_ROWS = 40_000
+# At up to 1.5 kB for each player. A larger ladder counts as a third of this, so that three always fit.
+_CACHED_PLAYERS = 15_000
 # Each takes a core and much memory. With several, one server's long job keeps no other's waiting.
 _WORKERS = 4
 
@@ -33,7 +33,7 @@ class App:
         # Every key holds a version or stamp from the database, so another process's writes are seen.
         self.ladders: LRUCache[tuple[int, int], Any] = LRUCache(4096)
         self.boards: LRUCache[Hashable, Any] = LRUCache(
-            _CACHED_ROWS, lambda board: min(len(board.rows), 10_000) + 5
+            _CACHED_PLAYERS, lambda kept: min(len(kept) + 10, _CACHED_PLAYERS // 3)
         )
         self.trails: LRUCache[Hashable, Any] = LRUCache(512)
         self.rebuilding: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)

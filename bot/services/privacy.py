@@ -144,6 +144,7 @@ async def erase(app: App, tx: Session, ladder: Ladder, member_id: int) -> None:
     # A name can be any word, so it is taken out only of what was written about this player.
     patterns = {True: _any_of(names | ids), False: _any_of(ids)}
     theirs = [account.id for account in accounts.values()]
+    await players.revise(tx, ladder.id, theirs)
     await erasure.rewrite_texts(
         tx, ladder.id, theirs, lambda text, is_theirs: patterns[is_theirs].sub(name, text)
     )

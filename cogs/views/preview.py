@@ -7,17 +7,14 @@ from bot.ladder.settings import Settings
 from bot.services.ledger.previews import Move, Preview
 from cogs.kit import text
 
-# Two teams of five, and those whom they pass.
-_MOST_LINES = 12
-
 
 def add_moves(embed: discord.Embed, preview: Preview, settings: Settings) -> None:
     figures = Figures(settings)
     shown = ""
-    for scope, moves in preview.moves.items():
-        lines = [_line(move, figures) for move in moves[:_MOST_LINES]]
-        if moves[_MOST_LINES:]:
-            lines.append(f"…and {len(moves) - _MOST_LINES:,} more")
+    for scope, moves in preview.items():
+        lines = [_line(move, figures) for move in moves.listed]
+        if moves.unlisted:
+            lines.append(f"…and {moves.unlisted:,} more")
         value = text.fitted(lines, text.FIELD_LIMIT) or "Nobody moves by a point or a place."
         if value != shown:
             embed.add_field(name=f"{scope.capitalize()} board", value=value, inline=False)

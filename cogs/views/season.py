@@ -148,6 +148,6 @@ def change_embed(change: SeasonChange) -> discord.Embed:
         description="\n".join(lines),
         colour=text.AMBER if change.proposal else text.GREEN,
     )
-    if change.preview and (moves := change.preview.moves["season"]):
-        add_moves(embed, change.preview._replace(moves={"season": moves}), ladder.settings)
+    if change.preview and (moves := change.preview["season"]).listed:
+        add_moves(embed, {"season": moves}, ladder.settings)
     return embed.set_footer(text=ladder.name)

@@ -147,30 +147,35 @@ def test_divisions_and_decay_equal_a_day_by_day_working(games, settings, away, l
     assert {name: (row.division, row.decay) for name, row in rows.items()} == expected
 
 
-@given(st.lists(st.tuples(st.integers(0, 29), st.none() | st.integers(1598, 1602)), max_size=12))
-def test_updating_a_board_equals_ranking_it_afresh(changes):
+@given(
+    st.dictionaries(st.integers(0, 59), st.none() | st.integers(1598, 1602), max_size=12),
+    st.sets(st.integers(0, 3)),
+)
+def test_updating_a_board_equals_ranking_it_afresh(changes, hidden):
     on = day("2026-01-05")
-    vantage = Vantage(Replay(Rulebook(Settings(system="elo"))), "lifetime", on)
+    replay = Replay(Rulebook(Settings(system="elo")), ("lifetime",))
 
-    def entry(player, rating):
-        return (
-            player,
-            f"P{player}",
-            rating and Career(on, on, 12 * (player % 2), 0, ("lifetime",), (1, 0, 0, 1, 0, rating)),
-        )
+    def table(ratings, hidden):
+        careers = [
+            (
+                player,
+                f"P{player}",
+                Career(on, on, 12 * (player % 2), 0, ("lifetime",), (1, 0, 0, 1, 0, rating)),
+            )
+            for player, rating in ratings.items()
+            if rating
+        ]
+        return standings(Vantage(replay, "lifetime", on, hidden=frozenset(hidden)), careers)
 
-    ratings = {player: 1598 + player % 5 for player in range(25)}
-    old = standings(vantage, [entry(*each) for each in ratings.items()])
-    updated = old.updated(vantage, [entry(*each) for each in dict(changes).items()])
-    assert list(updated) == list(
-        standings(vantage, [entry(*each) for each in (ratings | dict(changes)).items()])
-    )
-    assert len(old) == 25
+    ratings = {player: 1598 + player % 5 for player in range(55)}
+    old, fresh = table(ratings, {0}), table(ratings | changes, hidden)
+    assert list(old.updated(fresh.judge, fresh.records, changes)) == list(fresh)
+    assert list(old) == list(table(ratings, {0}))
 
 
 def test_ratings_that_differ_only_by_rounding_share_a_rank():
     on = day("2026-01-05")
-    vantage = Vantage(Replay(Rulebook(Settings(system="elo"))), "lifetime", on)
+    vantage = Vantage(Replay(Rulebook(Settings(system="elo")), ("lifetime",)), "lifetime", on)
     ratings = {"A": 1600 + 0.1 + 0.1, "B": 1600 + 0.2, "C": 1600.1999}
     assert ratings["A"] != ratings["B"]
     careers = [

@@ -5,7 +5,6 @@ writer, so the edit is rolled back, its figures are built beside the live ones, 
 the small transaction that switches over. An edit may therefore run several times.
 """
 
-import asyncio
 import secrets
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -17,7 +16,7 @@ from bot.services.app import Actor, App, Progress
 from bot.services.aside import aside, is_long
 from bot.services.ladders import Ladder, load
 from bot.services.ledger import log, long_replay
-from bot.services.ledger.replaying import Draft, derive, replay_before
+from bot.services.ledger.replaying import Draft, derived, replay_before
 from db import generations, history, matches
 from db import players as player_rows
 from db.connection import Session
@@ -27,8 +26,6 @@ T = TypeVar("T")
 
 # The most rows of history that one transaction rewrites.
 SHORT_REPLAY = 5000
-# Up to this many, a thread costs more than it saves the event loop.
-_INLINE_REPLAY = 100
 _ATTEMPTS = 5
 
 
@@ -130,8 +127,7 @@ async def _replay_if_short(tx: Session, ladder: Ladder, since: Position) -> bool
     if until != END or len(players) > SHORT_REPLAY:
         return False
     replay = await replay_before(tx, ladder, since, set(players))
-    is_tiny = len(players) <= _INLINE_REPLAY
-    marks, rows = derive(replay, entries) if is_tiny else await asyncio.to_thread(derive, replay, entries)
+    marks, rows = await derived(replay, entries)
     if rewound:
         await history.rewind(tx, ladder.generation, since)
     await player_rows.revise(tx, ladder.id, {*rewound, *players})

@@ -21,7 +21,9 @@ async def fill(app: App, draft: Draft, generation: int, progress: Progress | Non
         for first in range(0, len(rows), _ROWS):
             # None of it counts until the switch, whose commit takes all before it to the disk.
             async with app.db.write(is_durable=False) as tx:
-                await history.append(tx, generation, stamp, [] if first else marks, rows[first : first + _ROWS])
+                await history.append(
+                    tx, generation, stamp, [] if first else marks, rows[first : first + _ROWS]
+                )
         if progress:
             progress(len(marks))
 

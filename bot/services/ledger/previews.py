@@ -1,32 +1,35 @@
 """Who would move if a change were made."""
 
-import asyncio
 from collections.abc import Iterable
+from heapq import nsmallest
 from typing import NamedTuple
 
-from bot.ladder.board import Standing, Standings, Vantage
+from bot.ladder.board import Place, Table, Vantage
 from bot.ladder.calendar import Scope
-from bot.ladder.career import Career
 from bot.ladder.matches import Player
+from bot.ladder.merit import Judge, Record
 from bot.ladder.replay import Replay
 from bot.services.app import App
-from bot.services.ladders import load
-from bot.services.ledger.replaying import Draft, career_of, careers_before, derive, replay_before
-from bot.services.rankings import boards
+from bot.services.aside import LONG_LOG, aside
+from bot.services.ladders import Ladder, load
+from bot.services.ledger.replaying import Draft, career_of, derived, replay_before
+from bot.services.rankings import boards, tables
 from db import history, players
 from db.connection import Session
 from db.matches import END, START, Position
 
 # Someone whose points stay is listed for a change of rank only this near the top.
 _BYSTANDERS = 25
+# Two teams of five, and those whom they pass.
+_LISTED = 12
 
 
 class Move(NamedTuple):
     name: str
     player: Player
     # None for someone who is not on the board.
-    before: Standing | None
-    after: Standing | None
+    before: Place | None
+    after: Place | None
 
     @property
     def points(self) -> float:
@@ -44,63 +47,94 @@ class Move(NamedTuple):
         return abs(self.points) >= 1 or (was.rank, was.division) != (now.rank, now.division)
 
 
-class Preview(NamedTuple):
-    # For the main board, then lifetime if that is another; the largest moves first.
-    moves: dict[Scope, list[Move]]
-    rows: dict[Scope, Standings]
+class Moves(NamedTuple):
+    # The largest first.
+    listed: list[Move]
+    unlisted: int
+    # That of the player who was asked about, if they move.
+    own: Move | None
 
 
-async def preview(app: App, draft: Draft) -> Preview:
+# For the main board, then lifetime if that is another.
+Preview = dict[Scope, Moves]
+
+
+async def preview(app: App, draft: Draft, about: Player = None) -> Preview:
+    async with app.db.read() as tx:
+        ladder = await load(app, tx, draft.ladder.id)
+        is_heavy = await history.has_more(tx, ladder.generation, _since(ladder, draft), END, 2 * LONG_LOG)
+    return await aside(app, is_heavy, _preview, draft, about)
+
+
+def _since(ladder: Ladder, draft: Draft) -> Position:
+    """Only those who play from here on get other careers."""
+    is_whole = ladder.generation != draft.ladder.generation or ladder.settings != draft.ladder.settings
+    return START if is_whole else draft.since
+
+
+async def _preview(app: App, draft: Draft, about: Player) -> Preview:
     changed, now = draft.ladder, app.now()
     today, hidden = changed.calendar.day(now), changed.suspended(now)
+    scopes: list[Scope] = [*dict.fromkeys((changed.settings.main_scope, "lifetime"))]
     async with app.db.read_at_length() as tx:
         ladder = await load(app, tx, changed.id)
-        # Otherwise only those who play from `since` on can move, and the rest of each board stands.
-        is_whole = ladder.generation != changed.generation or ladder.settings != changed.settings
-        since = START if is_whole else draft.since
-        if is_whole or changed.settings.decay_skips_quiet_days:
-            involved: set[Player] = {row.id for row in await players.of_ladder(tx, ladder.id)}
-        else:
-            involved = {*await history.players_from(tx, ladder.generation, since)}
-        replay, latest = await _replayed(tx, draft, since, involved)
-        people = await players.by_ids(tx, involved | latest.keys())
-        careers = [
-            (player, row.name, None if player in hidden else latest.get(player))
-            for player, row in people.items()
+        olds = [
+            (
+                await boards.ranking(
+                    app, tx, ladder, each if each in ladder.settings.scopes else "lifetime", today, now
+                )
+            ).rows
+            for each in scopes
         ]
-        result = Preview({}, {})
-        scopes: tuple[Scope, ...] = (changed.settings.main_scope, "lifetime")
-        for scope in dict.fromkeys(scopes):
-            old_scope: Scope = scope if scope in ladder.settings.scopes else "lifetime"
-            before = (await boards.ranking(app, tx, ladder, old_scope, today, now)).rows
-            after = result.rows[scope] = await asyncio.to_thread(
-                before.updated, Vantage(replay, scope, today, now), careers
+        replay, careers = await _replayed(tx, ladder, draft)
+        names = {player: record.name for player in careers if (record := olds[0].records.get(player))}
+        names |= {row.id: row.name for row in (await players.by_ids(tx, careers.keys() - names)).values()}
+    changes = {
+        player: Record(names[player], career) if career else None for player, career in careers.items()
+    }
+
+    def compare() -> Preview:
+        records, result = tables.with_changes(olds[0].records, changes), {}
+        for scope, before in zip(scopes, olds, strict=True):
+            judge = Judge(Vantage(replay, scope, today, now, hidden))
+            result[scope] = _moves(
+                before, before.updated(judge, records, changes), before.unsettled(judge, changes), about
             )
-            result.moves[scope] = await asyncio.to_thread(_moves, before, after, people)
-    return result
+        return result
+
+    return await tables.worked_out(len(changes), compare)
 
 
-async def _replayed(
-    tx: Session, draft: Draft, since: Position, involved: set[Player]
-) -> tuple[Replay, dict[Player, Career]]:
-    """Play the draft from a position to its end, and return the last career of each who is involved."""
-    start, known, stored = since, set[Player](), dict[Player, bytes]()
+async def _replayed(tx: Session, ladder: Ladder, draft: Draft) -> tuple[Replay, dict[Player, bytes | None]]:
+    """Play the draft to its end. Gives the last career of each who plays in that stretch, or did before."""
+    start = since = _since(ladder, draft)
     replay = await replay_before(tx, draft.ladder, start, ())
-    latest = await careers_before(tx, draft.ladder, start, involved)
+    latest: dict[Player, bytes | None] = {}
+
+    async def meet(players: set[Player]) -> None:
+        earlier = await history.careers_before(tx, draft.ladder.generation, start, players)
+        latest.update(dict.fromkeys(players) | earlier)
+        for player, career in earlier.items():
+            replay.recall(player, career_of(draft.ladder, career))
+
+    await meet({*await history.players_from(tx, ladder.generation, start)})
     while since != END:
         entries, since = await draft.entries(tx, since)
-        arriving = {player for entry in entries for player in entry.match.players} - known
-        known |= arriving
-        for player, career in (await careers_before(tx, draft.ladder, start, arriving)).items():
-            replay.recall(player, career)
-        stored.update(row[2:] for row in (await asyncio.to_thread(derive, replay, entries))[1])
-    return replay, latest | {player: career_of(draft.ladder, career) for player, career in stored.items()}
+        await meet({player for entry in entries for player in entry.match.players} - latest.keys())
+        latest.update(row[2:] for row in (await derived(replay, entries))[1])
+    return replay, latest
 
 
-def _moves(before: Standings, after: Standings, involved: Iterable[Player]) -> list[Move]:
-    watched = dict.fromkeys(
-        [*involved, *(row.player for rows in (before, after) for row in rows[:_BYSTANDERS])]
+def _moves(before: Table, after: Table, involved: Iterable[Player], about: Player) -> Moves:
+    moves = []
+    for player in {*involved, *before.players[:_BYSTANDERS], *after.players[:_BYSTANDERS]}:
+        old, new = before.place(player), after.place(player)
+        if (
+            old != new
+            and (move := Move((after if new else before).records[player].name, player, old, new)).shows
+        ):
+            moves.append(move)
+    listed = nsmallest(_LISTED, moves, key=lambda move: (-abs(move.points), move.name))
+    return Moves(
+        listed, len(moves) - len(listed), next((move for move in moves if move.player == about), None)
     )
-    pairs = ((before.of(player), after.of(player)) for player in watched)
-    moves = (Move(row.name, row.player, old, new) for old, new in pairs if (row := new or old))
-    return sorted((move for move in moves if move.shows), key=lambda move: -abs(move.points))

@@ -1,5 +1,6 @@
 """Running the rules over part of a ladder's log, from the figures stored just before it."""
 
+import asyncio
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
@@ -13,6 +14,9 @@ from db import history
 from db.connection import Session
 from db.history import HistoryRow, Mark, NewMark
 from db.matches import Position
+
+# Rating fewer seats than this takes a millisecond or two.
+_BRIEF = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,3 +100,9 @@ def derive(replay: Replay, entries: list[Entry]) -> tuple[list[NewMark], list[Hi
             for player in side.players:
                 rows.append((at, number, player, pack(replay.numbers(player))))  # noqa: PERF401
     return marks, rows
+
+
+async def derived(replay: Replay, entries: list[Entry]) -> tuple[list[NewMark], list[HistoryRow]]:
+    """`derive`, in a thread if that saves the event loop more than it costs."""
+    is_brief = sum(len(side.players) for entry in entries[:_BRIEF] for side in entry.match.sides) < _BRIEF
+    return derive(replay, entries) if is_brief else await asyncio.to_thread(derive, replay, entries)

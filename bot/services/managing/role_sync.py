@@ -3,10 +3,9 @@
 Nothing here listens for events, so a confirmation, a correction, midnight and downtime are all one case.
 """
 
-import asyncio
 from typing import Literal, NamedTuple
 
-from bot.ladder.board import Standings
+from bot.ladder.board import NOBODY, Standings
 from bot.ladder.calendar import Scope
 from bot.ladder.divisions import DIVISIONS
 from bot.ladder.figures import Figures
@@ -82,12 +81,12 @@ async def _wanted(app: App, tx: Session, setup: Setup, now: int) -> list[tuple[i
 
     async def board(scope: Scope, *, needed: bool) -> Standings:
         today = ladder.calendar.day(now)
-        return (await boards.ranking(app, tx, ladder, scope, today, now)).rows if needed else Standings()
+        return (await boards.ranking(app, tx, ladder, scope, today, now)).rows if needed else NOBODY
 
     main = await board(settings.main_scope, needed=bool(kinds & {"first", "band"}))
     lifetime = await board("lifetime", needed=settings.divisions and bool(kinds & {*DIVISIONS}))
     champions = await seasons.champions(app, tx, ladder) if "champion" in kinds else []
-    earned = await asyncio.to_thread(earners, role_for, main, lifetime, champions, Figures(settings))
+    earned = earners(role_for, main, lifetime, champions, Figures(settings))
     accounts, suspended = await roles.accounts(tx, ladder.id), ladder.suspended(now)
     return [
         (member, role_for[reward])

@@ -62,16 +62,15 @@ async def propose(app: App, actor: Actor, ladder_id: int, amendment: Amendment, 
 
 
 async def _preview(app: App, ladder_id: int, amendment: Amendment, signed: Signed) -> Preview:
-    return await preview(
-        app, await rehearse(app, ladder_id, None, lambda change: amendment.make(change, signed))
-    )
+    draft = await rehearse(app, ladder_id, None, lambda change: amendment.make(change, signed))
+    return await preview(app, draft, about=signed.moderator)
 
 
 def _gains(ladder: Ladder, amendment: Amendment, moves: Preview, player: int) -> bool:
     if player not in amendment.concerns():
         return False
     # Even a loss is a gain if it undoes decay, or has enough kills.
-    own = [move for board in moves.moves.values() for move in board if move.player == player]
+    own = [board.own for board in moves.values() if board.own]
     start = ladder.rules.starts.get(player, ladder.rules.system().start)
     rises = any(
         move.after.points > (move.before.points if move.before else start) for move in own if move.after

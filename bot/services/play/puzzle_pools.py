@@ -117,7 +117,7 @@ async def caps(app: App, tx: Session, ladder: Ladder, ids: Iterable[int | None])
     now = app.now()
     rows = (await boards.ranking(app, tx, ladder, "lifetime", ladder.calendar.day(now), now)).rows
     forms = [row.form if (row := rows.of(player)) else None for player in ids]
-    ratings, is_variant = rows.ratings(), ladder.settings.puzzles == "variant"
+    ratings, is_variant = rows.ratings, ladder.settings.puzzles == "variant"
     return [
         rules.cap_of(form.games if form else 0, form.rating if form else 0, ratings, is_variant=is_variant)
         for form in forms

@@ -2,12 +2,13 @@
 
 import asyncio
 import json
-from collections.abc import Callable, Hashable, Iterable
-from typing import Literal, NamedTuple, TypeVar
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import Generic, Literal, NamedTuple, TypeVar
 
-from bot.ladder.board import Standing, Standings, Vantage, as_ranked, standings
+from bot.ladder.board import NOBODY, Announcement, Standing, Standings, Table, Vantage
 from bot.ladder.calendar import Scope, Span
-from bot.ladder.career import Career, Form
+from bot.ladder.career import Form
 from bot.ladder.matches import Player
 from bot.ladder.refusal import Refusal
 from bot.ladder.replay import Replay
@@ -15,41 +16,38 @@ from bot.ladder.systems.base import Reading
 from bot.services import ladders
 from bot.services.app import Actor, App
 from bot.services.ladders import Ladder
-from bot.services.ledger.replaying import career_of, replay_after
+from bot.services.ledger.replaying import replay_after
+from bot.services.rankings import tables
+from bot.services.rankings.tables import end_of
 from db import history, players, seasons
 from db.connection import Session
-from db.matches import Position
 from db.seasons import FinalRow, PlaceRow
 
-T = TypeVar("T")
-
-# Up to this many careers, a thread costs more than it saves the event loop.
-_FEW_CAREERS = 300
+Rows = TypeVar("Rows", bound=Standings, covariant=True)
 
 
-class _Cached(NamedTuple):
-    rows: Standings
-    revision: int
-
-
-class Ranking(NamedTuple):
+class Ranking(NamedTuple, Generic[Rows]):
     vantage: Vantage
-    rows: Standings
+    rows: Rows
     # Changes whenever anything up to that day does.
     key: Hashable
 
 
-class Announced(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Announced:
     span: Span
     rows: Standings
     before: Standings
     # The chart's players' ranks on each day, up to the last.
     ranks: dict[Player, tuple[int | None, ...]]
 
+    def __len__(self) -> int:
+        return len(self.rows)
+
 
 class Board(NamedTuple):
     ladder: Ladder
-    ranking: Ranking
+    ranking: Ranking[Standings]
     # The close of the day before; empty on a scope's first day.
     before: Standings
     # Why this is not the board that was asked for.
@@ -76,43 +74,14 @@ def scope_of(ladder: Ladder, scope: Scope | None) -> Scope:
     return scope or ladder.settings.main_scope
 
 
-def end_of(ladder: Ladder, day: int) -> Position:
-    return ladder.calendar.instant(day + 1), 0
-
-
-async def worked_out(careers: int, work: Callable[[], T]) -> T:
-    return work() if careers <= _FEW_CAREERS else await asyncio.to_thread(work)
-
-
 async def ranking(
     app: App, tx: Session, ladder: Ladder, scope: Scope, day: int, now: int | None = None
-) -> Ranking:
+) -> Ranking[Table]:
     """A scope at the close of a day, or during it. Whoever is suspended now is on no board."""
-    end = end_of(ladder, day)
-    mark = await history.mark_before(tx, ladder.generation, end)
-    vantage = Vantage(await replay_after(tx, ladder, mark), scope, day, now)
-    hidden = ladder.suspended(app.now())
-    since, generation = ladder.calendar.instant(vantage.span.first), ladder.generation
-    played_days = tuple(played for played in vantage.replay.decay.played_days if played <= vantage.closed)
-    key = ladder.id, ladder.version, scope, day, now is None, hidden, played_days
-
-    def careers(
-        stored: Iterable[tuple[Player, str, bytes | None]],
-    ) -> list[tuple[Player, str, Career | None]]:
-        return [
-            (player, name, career_of(ladder, career) if career and player not in hidden else None)
-            for player, name, career in stored
-        ]
-
-    found: _Cached | None = app.boards.get(key)
-    if found is None:
-        everyone = await history.everyone_before(tx, ladder.id, generation, end, since)
-        rows = await worked_out(len(everyone), lambda: standings(vantage, careers(everyone)))
-        found = app.boards[key] = _Cached(rows, await players.revision(tx, ladder.id))
-    elif revised := await history.revised_before(tx, ladder.id, generation, end, since, found.revision):
-        rows = found.rows.updated(vantage, careers(row[:3] for row in revised))
-        found = app.boards[key] = _Cached(rows, max(row[3] for row in revised))
-    return Ranking(vantage, found.rows, (key, mark and mark[:3]))
+    mark = await history.mark_before(tx, ladder.generation, end_of(ladder, day))
+    vantage = Vantage(await replay_after(tx, ladder, mark), scope, day, now, ladder.suspended(app.now()))
+    key = ladder.id, ladder.version, scope, day, now is None, vantage.hidden, mark and mark[:3]
+    return Ranking(vantage, await tables.table(app, tx, ladder, vantage), key)
 
 
 async def board(
@@ -130,7 +99,7 @@ async def board(
         if shown.ranking.rows:
             return shown
         if day == "daily" and (live := await on_day(app, tx, ladder, scope, today)).ranking.rows:
-            return Board(ladder, live.ranking, Standings(), "no daily board yet")
+            return Board(ladder, live.ranking, NOBODY, "no daily board yet")
         earlier = shown
         while last := await _last_ending(tx, ladder, scope, earlier.span.first):
             earlier = await on_day(app, tx, ladder, scope, last)
@@ -154,7 +123,7 @@ async def on_day(app: App, tx: Session, ladder: Ladder, scope: Scope, day: int) 
     now = app.now()
     shown = await ranking(app, tx, ladder, scope, day, now if day == ladder.calendar.day(now) else None)
     has_moves = shown.rows and day > shown.vantage.span.first
-    before = (await ranking(app, tx, ladder, scope, day - 1)).rows if has_moves else Standings()
+    before = (await ranking(app, tx, ladder, scope, day - 1)).rows if has_moves else NOBODY
     return Board(ladder, shown, before)
 
 
@@ -180,10 +149,10 @@ def _thawed(final: FinalRow, places: list[tuple[str, PlaceRow]]) -> Announced:
     ranks: dict[Player, tuple[int | None, ...]] = {
         at.player_id: tuple(json.loads(at.ranks)) for _, at in places if at.ranks
     }
-    return Announced(Span(final.first_day, final.last_day), as_ranked(rows), as_ranked(before), ranks)
+    return Announced(Span(final.first_day, final.last_day), Announcement(rows), Announcement(before), ranks)
 
 
-async def live(app: App, ladder_id: int, scope: Scope | None) -> Ranking:
+async def live(app: App, ladder_id: int, scope: Scope | None) -> Ranking[Table]:
     async with app.db.read() as tx:
         ladder, now = await ladders.load(app, tx, ladder_id), app.now()
         return await ranking(app, tx, ladder, scope_of(ladder, scope), ladder.calendar.day(now), now)

@@ -1,6 +1,5 @@
 """What anyone may read of a public ladder: its boards, and its players' confirmed games."""
 
-import asyncio
 import re
 from dataclasses import replace
 from math import ceil
@@ -22,6 +21,7 @@ from bot.services.rankings.profiles import Profile
 from bot.services.rankings.records import History
 from bot.services.season import seasons
 from bot.services.season.seasons import Season
+from db import players
 from db.public import Lookout
 
 PAGE = 25
@@ -87,16 +87,23 @@ async def board(
         found = await boards.board(app, None, ladder_id, scope, "daily")
     everyone = found.ranking.rows
     matching = (
-        await asyncio.to_thread(lambda: [row for row in everyone if key in folded(shown(row.name))])
-        if (key := folded(search))
-        else everyone
+        await _named(app, ladder_id, everyone.players, key) if (key := folded(search)) else everyone.players
     )
     pages = max(1, ceil(len(matching) / PAGE))
     page = min(page, pages)
-    rows, suspended = matching[(page - 1) * PAGE : page * PAGE], ladder.suspended(app.now())
+    rows = [*filter(None, map(everyone.of, matching[(page - 1) * PAGE : page * PAGE]))]
+    suspended = ladder.suspended(app.now())
     return BoardPage(
         ladder, found, rows, len(matching), page, pages, past, suspended, await _rank_chart(app, found)
     )
+
+
+async def _named(app: App, ladder_id: int, among: list[Player], key: str) -> list[Player]:
+    async with app.db.read() as tx:
+        named = await players.names_with(tx, ladder_id, key)
+    # A search must not give away what a page hides.
+    found = {player for player, name in named if not _DISCORD_ID.search(name) or key in folded(shown(name))}
+    return [*filter(found.__contains__, among)]
 
 
 async def _rank_chart(app: App, found: Board) -> RankChart | None:

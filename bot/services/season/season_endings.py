@@ -8,7 +8,7 @@ from bot.ladder.calendar import Span
 from bot.services import ladders
 from bot.services.app import App
 from bot.services.ladders import Ladder
-from bot.services.rankings.boards import end_of
+from bot.services.rankings.tables import end_of
 from bot.services.season import season_reports
 from bot.services.season.season_reports import Report
 from bot.services.season.seasons import WAIT_DAYS, Period, waiting_in

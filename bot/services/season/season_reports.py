@@ -12,7 +12,8 @@ from bot.services.ladders import Ladder
 from bot.services.ledger import log
 from bot.services.ledger.replaying import careers_before, replay_before
 from bot.services.rankings import boards
-from bot.services.rankings.boards import Board, end_of
+from bot.services.rankings.boards import Board
+from bot.services.rankings.tables import end_of
 from bot.services.rankings.trails import Trail, drawn
 from bot.services.season.seasons import Period
 from db import seasons
@@ -57,7 +58,7 @@ async def _derived(app: App, tx: Session, board: Board) -> Honours:
     start, known = end_of(ladder, span.first - 1), set[Player]()
     replay = await replay_before(tx, ladder, start, ())
     chronicle = Chronicle(
-        Vantage(replay, board.ranking.vantage.scope, span.last), ladder.suspended(app.now())
+        Vantage(replay, board.ranking.vantage.scope, span.last, hidden=ladder.suspended(app.now()))
     )
 
     def enter(entries: list[log.Entry]) -> None:
