@@ -3,7 +3,7 @@
 from pathlib import Path
 from textwrap import fill
 
-import typer
+import click
 
 from bot.charts.worker import render
 from bot.cli.progress import tracked
@@ -29,7 +29,7 @@ def compare(
     contest = Contest(with_starts(rules, history), len(matches))
     contest.play(tracked("Comparing", matches))
     comparison = contest.result()
-    typer.echo(_report(comparison, rules.settings.system))
+    click.echo(_report(comparison, rules.settings.system))
     if chart:
         png = render(comparing.calibration_chart(comparison))
         with writing(chart, source=file):

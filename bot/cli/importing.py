@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-import typer
+import click
 
 from bot.cli.progress import progress_bar
 from bot.cli.rating import file_bytes, reading, stop_collecting
@@ -22,7 +22,7 @@ _MOVES_SHOWN = 10
 
 def _say(*lines: str) -> None:
     for line in lines:
-        typer.echo("".join(filter(str.isprintable, line)))
+        click.echo("".join(filter(str.isprintable, line)))
 
 
 def _say_top(heading: str, top: list[tuple[int, str, str]]) -> None:
@@ -45,7 +45,7 @@ async def import_file(app: App, file: Path, guild: int, request: Request, *, ask
         _say(f"{heading}: {', '.join(names[:_NAMES_SHOWN])}{more}")
     _say_top("Lifetime top ten afterwards:", summary.top)
     if ask:
-        typer.confirm(
+        click.confirm(
             f"Add them to {'a new ladder, ' if summary.is_new else ''}{summary.ladder}?", abort=True
         )
     with progress_bar(
@@ -74,7 +74,7 @@ async def undo(app: App, guild: int, name: str | None, which: str, *, ask: bool)
     if moves[_MOVES_SHOWN:]:
         _say(f"  and {len(moves) - _MOVES_SHOWN:,} more")
     if ask:
-        typer.confirm("Undo it?", abort=True)
+        click.confirm("Undo it?", abort=True)
     await import_undo.undo(app, None, ladder.id, proposed.row.id)
     await upkeep.sweep(app, app.now())
     _say(f"The import of {proposed.row.source} is undone.")

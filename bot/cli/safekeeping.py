@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-import typer
+import click
 
 from bot.config import Config, load_config
 from bot.ladder.refusal import Refusal
@@ -42,7 +42,7 @@ def upgrade(config: Config) -> None:
 
 def _tell_of_upgrade(before: Path | None) -> None:
     if before:
-        typer.echo(f"Upgraded the database. It is kept as it was in {before}", err=True)
+        click.echo(f"Upgraded the database. It is kept as it was in {before}", err=True)
 
 
 def backup(config_file: Path | None, to: Path | None) -> None:
@@ -57,13 +57,13 @@ def backup(config_file: Path | None, to: Path | None) -> None:
         raise Refusal(f"Names that begin with {path.name}- are the database's own. Choose another.")
     else:
         backups.copy(path, to)
-    typer.echo(to)
+    click.echo(to)
 
 
 def restore(config_file: Path | None, file: Path) -> None:
     config = load_config(config_file)
     kept = restoring.restore(file, config.copies, time.time())
-    typer.echo(f"Restored {config.database.path} from {file}.")
+    click.echo(f"Restored {config.database.path} from {file}.")
     if kept:
-        typer.echo(f"The database that it replaced is kept for {config.backups.keep_days} days as {kept}")
-    typer.echo("Anyone who was erased after the backup was made is back, and has to be erased again.")
+        click.echo(f"The database that it replaced is kept for {config.backups.keep_days} days as {kept}")
+    click.echo("Anyone who was erased after the backup was made is back, and has to be erased again.")

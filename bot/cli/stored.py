@@ -7,7 +7,7 @@ import time
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 
-import typer
+import click
 
 from bot.cli import safekeeping
 from bot.cli.progress import progress_bar
@@ -54,16 +54,16 @@ async def check(app: App, *, rebuild: bool) -> None:
         checked = await checking.check(app, progress)
     faulty = [(ladder, wrong) for ladder, wrong in checked if wrong]
     for ladder, wrong in faulty:
-        typer.echo(
+        click.echo(
             f"Server {ladder.guild_id}, {ladder.name}: {len(wrong):,} entries differ, from #{wrong[0]}."
         )
     if faulty and rebuild:
         with progress_bar("Rebuilding", None) as progress:
             await rebuilding.rebuild(app, [ladder.id for ladder, _ in faulty], progress)
-        typer.echo(f"Ladders rebuilt from their matches: {len(faulty):,}.")
+        click.echo(f"Ladders rebuilt from their matches: {len(faulty):,}.")
         await check(app, rebuild=False)
         return
     if faulty:
-        typer.echo("To replace them with what the matches give, run `topseed check --rebuild`.")
-        raise typer.Exit(1)
-    typer.echo(f"Ladders checked: {len(checked):,}. All stored figures equal a fresh replay.")
+        click.echo("To replace them with what the matches give, run `topseed check --rebuild`.")
+        raise click.exceptions.Exit(1)
+    click.echo(f"Ladders checked: {len(checked):,}. All stored figures equal a fresh replay.")

@@ -7,8 +7,8 @@ import webbrowser
 from contextlib import suppress
 from pathlib import Path
 
+import click
 import discord
-import typer
 
 from bot.cli.progress import progress_bar
 from bot.cli.rating import read_file
@@ -47,8 +47,8 @@ async def _serve(results: Results | None, port: int | None, browser: bool) -> No
             await server.fill(progress)
         # The page opens at the welcome.
         await page.show(server.channel.history()[-1])
-        typer.echo(f"The demo is at {page.url}")
-        typer.echo(f"Its public leaderboard is at {site.link(server.ladder)}\nPress Ctrl-C to end it.")
+        click.echo(f"The demo is at {page.url}")
+        click.echo(f"Its public leaderboard is at {site.link(server.ladder)}\nPress Ctrl-C to end it.")
         if browser:
             # Some browsers do not return until they are closed.
             threading.Thread(target=webbrowser.open, args=(page.url,), daemon=True).start()

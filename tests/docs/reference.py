@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-import typer.main
 from discord import app_commands
 
 from bot.cli.main import cli
@@ -64,10 +63,7 @@ def page():
         "| Usage | Does |",
         "|---|---|",
     ]
-    lines += [
-        f"| `{_usage(name, verb)}` | {verb.help} |"
-        for name, verb in typer.main.get_group(cli).commands.items()
-    ]
+    lines += [f"| `{_usage(name, verb)}` | {verb.help} |" for name, verb in cli.commands.items()]
     return "\n".join([*lines, ""])
 
 
