@@ -2,22 +2,22 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from functools import cache
 from itertools import groupby, pairwise
 from operator import attrgetter
 from typing import Any, NamedTuple, TextIO
 from zoneinfo import available_timezones
 
-from pydantic import BaseModel, TypeAdapter, ValidationError
+import msgspec
 
 from bot.files.archive_tables import TABLES, Match, Name, Seat, Snowflake, Whole
+from bot.files.faults import cause_and_path
 from bot.files.problems import quoted
 from bot.ladder.refusal import Refusal
 
 FORMAT, VERSION = "topseed-archive", 1
-# Rows checked in one call, during which no other thread runs.
+# Rows checked in one call, so that a large table is never held twice.
 _ROWS = 2000
 
 
@@ -29,18 +29,11 @@ class Archive(NamedTuple):
     tables: dict[str, list[Any]]
 
 
-class _Rows(BaseModel):
-    columns: list[str]
-    # Not `list`, which pydantic would copy in one go.
-    rows: Any
-
-
-class _File(BaseModel):
+class _Heading(msgspec.Struct):
     name: Name
     guild_id: Snowflake
     last_number: Whole
     settings: dict[str, Any]
-    tables: dict[str, _Rows]
 
 
 def write_archive(out: TextIO, archive: Archive) -> None:
@@ -64,45 +57,59 @@ def damaged(cause: str) -> Refusal:
     return Refusal(f"This archive is damaged: {cause}. Nothing was added; export it again.")
 
 
-@contextmanager
-def checking(where: str) -> Iterator[None]:
+def checked(value: object, kind: object, where: str, columns: Sequence[str] = ()) -> Any:  # noqa: ANN401
+    """The value as that type. With `columns`, it is a list of rows."""
     try:
-        yield
-    except ValidationError as invalid:
-        error = invalid.errors()[0]
-        value = error["loc"][-1] if error["type"] == "missing" else error["input"]
-        raise damaged(f"{where} has {quoted(str(value))} ({error['msg'].lower()})") from None
+        # JSON can spell half a character, which passes as `str` and cannot be stored.
+        msgspec.json.encode(value)
+        # Not strict, as JSON tools write ids as text, and 5 as 5.0.
+        return msgspec.convert(value, kind, strict=False)
+    except UnicodeEncodeError as error:
+        raise damaged(f"{where} has {quoted(error.object)} (not valid Unicode)") from None
+    except RecursionError:
+        raise damaged(f"{where} is nested too deeply") from None
+    except msgspec.ValidationError as error:
+        cause, path = cause_and_path(error)
+    found: Any = value
+    for step in path:
+        found = found[int(step) if step.isdecimal() else step]
+    field = columns[int(path[1])] if columns and path[1:] else "".join(filter(str.isidentifier, path))
+    # msgspec's own words for this repeat the value, however long it is.
+    why = "not one of its choices" if cause.startswith("Invalid enum") else cause.lower().replace("`", "")
+    raise damaged(f"{where} has {quoted(str(found))}{f' as {field}' if field else ''} ({why})")
 
 
 def read_archive(data: bytes) -> Archive:
     try:
-        # A hook in Python lets other threads run, where the parser alone would hold them up to its end.
-        raw = json.loads(data, parse_float=lambda text: float(text))
+        # Not msgspec's parser, which would call a NaN malformed and not say what table it is in.
+        raw = json.loads(data)
     except (ValueError, RecursionError):
         raise damaged("it is cut short, or is not JSON") from None
     if raw.get("format") != FORMAT or raw.get("version") != VERSION:
         raise Refusal(
             f"This Topseed reads archives of version {VERSION}, which this is not. Upgrade Topseed."
         )
-    with checking("its heading"):
-        file = _File.model_validate(raw)
-    if unknown := file.tables.keys() - TABLES.keys():
+    stated = raw.pop("tables", None)
+    head = checked(raw, _Heading, "its heading")
+    if not isinstance(stated, dict):
+        raise damaged("it has no tables")
+    if unknown := stated.keys() - TABLES.keys():
         raise Refusal(f"This Topseed knows no table {quoted(min(unknown))}. Upgrade it to read the archive.")
-    tables = {name: _rows(name, file.tables[name]) if name in file.tables else [] for name in TABLES}
+    tables = {name: _rows(name, stated[name]) if name in stated else [] for name in TABLES}
     _check_references(tables)
-    _check_log(tables, file.last_number)
-    return Archive(file.name, file.guild_id, file.last_number, file.settings, tables)
+    _check_log(tables, head.last_number)
+    return Archive(head.name, head.guild_id, head.last_number, head.settings, tables)
 
 
-def _rows(name: str, table: _Rows) -> list[Any]:
-    row, rows = TABLES[name].row, table.rows
-    if tuple(table.columns) != row._fields or not isinstance(rows, list):
-        raise damaged(f"{name} should have rows of {', '.join(row._fields)}")
-    adapter = TypeAdapter(list[row])  # type: ignore[valid-type]
-    with checking(name):
-        for start in range(0, len(rows), _ROWS):
-            rows[start : start + _ROWS] = adapter.validate_python(rows[start : start + _ROWS])
-    return rows
+def _rows(name: str, table: object) -> list[Any]:
+    row = TABLES[name].row
+    match table:
+        case {"columns": list(columns), "rows": list(rows)} if tuple(columns) == row._fields:
+            kind = list[row]  # type: ignore[valid-type]
+            for start in range(0, len(rows), _ROWS):
+                rows[start : start + _ROWS] = checked(rows[start : start + _ROWS], kind, name, columns)
+            return rows
+    raise damaged(f"{name} should have rows of {', '.join(row._fields)}")
 
 
 @cache

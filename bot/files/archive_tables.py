@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Annotated, Any, Literal, NamedTuple
 
-from pydantic import Field
+from msgspec import Meta
 
 from bot.ladder.calendar import ALWAYS
 from bot.ladder.divisions import MASTER
@@ -16,18 +16,20 @@ PlayerId = Annotated[int, "players"]
 OptionalPlayerId = Annotated[int | None, "players"]
 OptionalImportId = Annotated[int | None, "imports"]
 
-Whole = Annotated[int, Field(ge=0, le=10**12)]
-Number = Annotated[int, Field(ge=1, le=10**12)]
-Snowflake = Annotated[int, Field(ge=1, lt=2**63)]
-Flag = Annotated[int, Field(ge=0, le=1)]
-Day = Annotated[int, Field(ge=ALWAYS.first, le=ALWAYS.last)]
+_LARGEST = 2**63 - 1
+
+Whole = Annotated[int, Meta(ge=0, le=10**12)]
+Number = Annotated[int, Meta(ge=1, le=10**12)]
+Snowflake = Annotated[int, Meta(ge=1, le=_LARGEST)]
+Flag = Annotated[int, Meta(ge=0, le=1)] | bool
+Day = Annotated[int, Meta(ge=ALWAYS.first, le=ALWAYS.last)]
 # From the year 999 to the year 9000.
-Time = Annotated[int, Field(ge=-30_640_000_000, le=221_850_000_000)]
-Points = Annotated[float, Field(ge=-1e8, le=1e8)]
-Score = Annotated[float, Field(ge=-MAX_SCORE, le=MAX_SCORE)]
-EventValue = Annotated[float, Field(ge=8, le=32)]
-Name = Annotated[str, Field(min_length=1, max_length=100)]
-Text = Annotated[str, Field(max_length=6000)]
+Time = Annotated[int, Meta(ge=-30_640_000_000, le=221_850_000_000)]
+Points = Annotated[float, Meta(ge=-1e8, le=1e8)]
+Score = Annotated[float, Meta(ge=-MAX_SCORE, le=MAX_SCORE)]
+EventValue = Annotated[float, Meta(ge=8, le=32)]
+Name = Annotated[str, Meta(min_length=1, max_length=100)]
+Text = Annotated[str, Meta(max_length=6000)]
 Status = Literal["pending", "disputed", "confirmed", "cancelled", "voided"]
 
 
@@ -67,13 +69,13 @@ class FinalPlace(NamedTuple):
     previous_rank: Number | None
     points: Points
     decay: Whole
-    progress: Annotated[int, Field(ge=0, le=MASTER)]
+    progress: Annotated[int, Meta(ge=0, le=MASTER)]
     wins: Whole
     draws: Whole
     losses: Whole
-    streak: Annotated[int, Field(ge=-(10**12), le=10**12)]
+    streak: Annotated[int, Meta(ge=-(10**12), le=10**12)]
     peak: Points
-    ranks: Annotated[str, Field(pattern=r"^\[(null, )*([1-9][0-9]{0,8}, )*[1-9][0-9]{0,8}\]$")] | None
+    ranks: Annotated[str, Meta(pattern=r"^\[(null, )*([1-9][0-9]{0,8}, )*[1-9][0-9]{0,8}\]\Z")] | None
 
 
 class FinalAward(NamedTuple):
@@ -129,7 +131,7 @@ class Match(NamedTuple):
     mode: Mode | None
     target: Whole | None
     import_id: OptionalImportId
-    origin: Annotated[int, Field(ge=-(2**63), lt=2**63)] | None
+    origin: Annotated[int, Meta(ge=-(2**63), le=_LARGEST)] | None
     reporter_id: OptionalPlayerId
     reported_at: Time | None
     decider_id: OptionalPlayerId
@@ -138,7 +140,7 @@ class Match(NamedTuple):
 
 class Seat(NamedTuple):
     number: Number
-    seat: Annotated[int, Field(ge=0, lt=MAX_PLAYERS)]
+    seat: Annotated[int, Meta(ge=0, lt=MAX_PLAYERS)]
     side: Whole
     player_id: PlayerId
     place: Whole
@@ -166,16 +168,16 @@ class Audit(NamedTuple):
 
 
 class Puzzle(NamedTuple):
-    code: Annotated[int, Field(ge=0, lt=2**63)]
-    prompt: Annotated[str, Field(min_length=1, max_length=300)]
+    code: Annotated[int, Meta(ge=0, le=_LARGEST)]
+    prompt: Annotated[str, Meta(min_length=1, max_length=300)]
     answer: Name | None
-    given_grade: Annotated[int, Field(ge=1, le=10)] | None
-    fitted_grade: Annotated[int, Field(ge=1, le=10)] | None
+    given_grade: Annotated[int, Meta(ge=1, le=10)] | None
+    fitted_grade: Annotated[int, Meta(ge=1, le=10)] | None
 
 
 class PuzzleAttempt(NamedTuple):
     player_id: PlayerId
-    code: Annotated[int, Field(ge=0, lt=2**63)]
+    code: Annotated[int, Meta(ge=0, le=_LARGEST)]
     met_at: Time
     is_first: Flag
     solved: Flag | None

@@ -1,13 +1,15 @@
 import asyncio
 import os
+import subprocess
 import sys
 import tomllib
-from dataclasses import asdict
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 from aiohttp import web
 from aiohttp.test_utils import TestServer
+from msgspec import to_builtins
 
 from bot.config import Config, load_config
 
@@ -15,12 +17,12 @@ EXAMPLE = Path(__file__).parents[2] / "config.example.toml"
 
 
 def test_the_example_documents_every_key_with_its_default():
-    defaults = asdict(Config())
+    defaults = to_builtins(Config(), enc_hook=str)
     assert {section: keys.keys() for section, keys in tomllib.loads(EXAMPLE.read_text()).items()} == {
         section: keys.keys() for section, keys in defaults.items()
     }
-    defaults["database"]["path"] = EXAMPLE.parent / "topseed.db"
-    assert asdict(load_config(EXAMPLE)) == defaults
+    defaults["database"]["path"] = str(EXAMPLE.parent / "topseed.db")
+    assert to_builtins(load_config(EXAMPLE), enc_hook=str) == defaults
 
 
 @pytest.mark.parametrize(
@@ -30,12 +32,18 @@ def test_the_example_documents_every_key_with_its_default():
         ("[database]\nfile = 'x'", "there is no key database.file"),
         ("[discord]\ntoken = 'hunter2'", "Set the token in DISCORD_TOKEN"),
         ("[discord]\napi_url = 'nowhere'", "discord.api_url is wrong"),
+        ('[discord]\napi_url = "http://a\\n"', "discord.api_url is wrong"),
+        ("[log]\nlevel = 'hunter2'", 'log.level is wrong. It should be "debug", "info",'),
+        ("[backups]\nkeep_days = 7.0", "keep_days is wrong. It should be a whole number from 2 to 3650"),
+        ("[database]\npath = 5", "database.path is wrong. It should be a path"),
+        ("[web]\nurl = 'https://example.org/ลีก'", "DISCORD_TOKEN is not set"),
+        ("[databse]", "there is no key databse."),
         ("database = 'x.db'", "should be a section"),
         ("[database", "not valid TOML"),
     ],
 )
 def test_a_wrong_start_gets_one_line(topseed, config, reason):
-    Path("config.toml").write_text(config)
+    Path("config.toml").write_text(config, "utf-8")
     code, _, err = topseed("run")
     assert (code, err.count("\n")) == (2, 1)
     assert reason in err
@@ -63,3 +71,15 @@ async def test_a_refused_token_gets_one_line_that_does_not_show_it(tmp_path):
     assert (process.returncode, err.count("\n")) == (2, 1)
     assert "Discord refused DISCORD_TOKEN" in err
     assert "hunter2" not in err
+
+
+def test_the_bot_loads_no_library_that_only_a_terminal_needs():
+    program = (
+        "import sys, bot.cli.main, bot.cli.safekeeping, bot.running, cogs.menu; print('rich' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "False\n"
+
+
+def test_ctrl_c_exits_as_shells_expect(topseed, monkeypatch):
+    monkeypatch.setattr("bot.cli.rating.rate", Mock(side_effect=KeyboardInterrupt))
+    assert topseed("rate results.csv") == (130, "", "")

@@ -5,7 +5,8 @@ from dataclasses import replace
 from datetime import time
 from difflib import get_close_matches
 from functools import cache
-from typing import Annotated, Any, Literal, get_args, get_origin
+from math import inf
+from typing import Literal, get_args, get_origin
 from zoneinfo import available_timezones
 
 from bot.ladder.formats import COMMON_FORMATS, FORMAT_WORDS, Format
@@ -13,7 +14,8 @@ from bot.ladder.refusal import Refusal
 from bot.ladder.settings import FIELDS, Settings
 
 _NOTHING = ("none", "off", "no", "-")
-_LIMITS = ("ge", "le")
+_SWITCH = dict.fromkeys(("on", "yes", "y", "true", "t", "1"), True)
+_SWITCH |= dict.fromkeys(("off", "no", "n", "false", "f", "0"), False)
 
 
 def setting_named(text: str) -> str:
@@ -27,11 +29,7 @@ def setting_named(text: str) -> str:
 
 def with_value(settings: Settings, name: str, text: str) -> Settings:
     """The settings with one of them changed. A channel or a role is given by its id."""
-    # pydantic takes a tenth of a second to load, which most commands never need.
-    from pydantic import Field, TypeAdapter
-
     setting, typed = FIELDS[name], text.strip()
-    limits = {key: setting.metadata[key] for key in _LIMITS if key in setting.metadata}
     value: object
     try:
         if setting.metadata["kind"] == "zone":
@@ -42,10 +40,12 @@ def with_value(settings: Settings, name: str, text: str) -> Settings:
             value = str(Format.read(typed))
         elif is_nothing(name, typed):
             value = None
+        elif setting.type is bool:
+            value = _SWITCH[_bare(typed) if _bare(typed) in _choices(name) else typed.lower()]
+        elif choices := _choices(name):
+            value = {_bare(each): each for each in choices}[_bare(typed)]
         else:
-            plain = next((each for each in _choices(name) if _bare(each) == _bare(typed)), typed)
-            checked: Any = Annotated[setting.type, Field(**limits)]
-            value = TypeAdapter(checked).validate_python(plain)
+            value = _number(name, typed)
     except (ValueError, KeyError):
         raise Refusal(f"“{text}” is not a value of {name}. It takes {accepted(name)}.") from None
     return replace(settings, **{name: value})  # type: ignore[arg-type]
@@ -106,6 +106,15 @@ def _zones() -> dict[str, str]:
     cities = {zone.rpartition("/")[2].lower(): zone for zone in zones if not zone.startswith("Etc/")}
     # "GMT+2" stays out: in the zone database it means two hours behind.
     return cities | {zone.lower(): zone for zone in zones}
+
+
+def _number(name: str, text: str) -> float:
+    setting = FIELDS[name]
+    # Not through a float, which would round an id.
+    number = float(text) if setting.type is float else int(re.sub(r"(?<=\d)\.0+$", "", text))
+    if not (text.isascii() and setting.metadata.get("ge", -inf) <= number <= setting.metadata.get("le", inf)):
+        raise ValueError(text)
+    return number
 
 
 def _clock(text: str) -> str:

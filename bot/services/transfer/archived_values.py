@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from dataclasses import asdict, replace
 from typing import Annotated, Any, get_args
 
-from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
+from msgspec import Meta
 
-from bot.files.archive import checking, damaged
+from bot.files.archive import checked, damaged
 from bot.files.archive_tables import (
     Audit,
     EventValue,
@@ -31,39 +31,33 @@ from bot.services.managing.setting_values import with_value
 _CONSTANTS_WITHIN = 3
 _PLACES = {name for name, setting in FIELDS.items() if setting.metadata["kind"] in ("channel", "role")}
 
-_Side = tuple[Annotated[list[int], Field(min_length=1)], Whole, Score | None, bool, list[tuple[Whole, Whole]]]
+_Side = tuple[Annotated[list[int], Meta(min_length=1)], Whole, Score | None, bool, list[tuple[Whole, Whole]]]
 _Match = tuple[
     Time,
-    Annotated[list[_Side], Field(min_length=2)],
+    Annotated[list[_Side], Meta(min_length=2)],
     bool,
     Text | None,
     EventValue | None,
     Text | None,
     Whole | None,
 ]
+_DETAILS: dict[str, object] = {
+    "players": list[int],
+    "aliases": list[int],
+    "moved": list[Number],
+    "voided": list[tuple[Number, Status, int | None]],
+    "before": _Match | None,
+    "after": _Match | None,
+    "name": Text,
+    "value": EventValue | None,
+    "matches": Whole,
+    "starts": Whole,
+    "days": Whole,
+    "points": Points,
+    "rating": Points,
+}
+# Any other detail has to be a plain value, so that it cannot hide another server's player.
 _Plain = bool | int | Points | Text | None
-
-
-class _Detail(BaseModel):
-    """Anything else has to be a plain value, so that it cannot hide another server's player."""
-
-    model_config = ConfigDict(extra="allow")
-    __pydantic_extra__: dict[str, _Plain]
-
-    players: list[int] = []
-    aliases: list[int] = []
-    moved: list[Number] = []
-    voided: list[tuple[Number, Status, int | None]] = []
-    before: _Match | None = None
-    after: _Match | None = None
-    name: Text = ""
-    value: EventValue | None = None
-    matches: Whole = 0
-    starts: Whole = 0
-    days: Whole = 0
-    points: Points = 0
-    rating: Points = 0
-
 
 # What the audit needs to put an entry in words.
 _NEEDS = {
@@ -90,8 +84,7 @@ def settings_of(stored: dict[str, Any], *, same_server: bool) -> Settings:
             raise Refusal(f"This Topseed knows no setting {quoted(name)}. Upgrade it to read the archive.")
         elif name != "public" and (same_server or name not in _PLACES):
             if name in _PLACES:
-                with checking(name):
-                    TypeAdapter(Snowflake | None).validate_python(value)
+                checked(value, Snowflake | None, name)
             try:
                 settings = with_value(settings, name, str(value)[:100])
             except Refusal as refusal:
@@ -100,8 +93,7 @@ def settings_of(stored: dict[str, Any], *, same_server: bool) -> Settings:
 
 
 def _constants(stored: object) -> Constants:
-    with checking("constants"):
-        constants = TypeAdapter(Constants).validate_python(stored)
+    constants: Constants = checked(stored, Constants, "constants")
     for name, usual in asdict(Constants()).items():
         value = getattr(constants, name)
         # One that is below 1 is a share, or keeps something else from growing without end.
@@ -112,8 +104,11 @@ def _constants(stored: object) -> Constants:
 
 def detail_of(row: Audit, ids: Mapping[int, int], *, same_server: bool) -> str:
     """An entry's details, with the ids that its players have now."""
-    with checking("audit"):
-        detail = _Detail.model_validate_json(row.detail).model_dump(mode="json", exclude_unset=True)
+    try:
+        stated = checked(json.loads(row.detail), dict[str, Any], "audit")
+    except (ValueError, RecursionError):
+        raise damaged(f"audit has {quoted(row.detail)} (not JSON)") from None
+    detail = {key: checked(value, _DETAILS.get(key, _Plain), "audit") for key, value in stated.items()}
     if (
         row.action not in get_args(audit.Action)
         or not _NEEDS.get(row.action, set()) <= detail.keys()
@@ -127,8 +122,8 @@ def detail_of(row: Audit, ids: Mapping[int, int], *, same_server: bool) -> str:
     try:
         for who in (detail.get("players", []), detail.get("aliases", []), *(side[0] for side in sides)):
             who[:] = [ids[player] for player in who]
-        for voided in detail.get("voided", ()):
-            voided[2] = voided[2] and ids[voided[2]]
+        if voided := detail.get("voided"):
+            voided[:] = [(number, status, player and ids[player]) for number, status, player in voided]
     except KeyError:
         raise damaged("audit refers to players that are not in it") from None
     return json.dumps(detail)
