@@ -1,7 +1,6 @@
 """The zip that a large export comes in."""
 
 import io
-import zipfile
 import zlib
 
 from bot.ladder.refusal import Refusal
@@ -11,6 +10,9 @@ def unzipped(data: bytes, limit: int) -> bytes:
     """The one file in a zip. Anything else, such as a workbook, is returned as it is."""
     if not data.startswith(b"PK\x03\x04"):
         return data
+    # Late, as it loads every compressor and few files are zips.
+    import zipfile
+
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as packed:
             files = [

@@ -55,9 +55,11 @@ def parse_columns(text: str) -> dict[str, str]:
 def likeness(row: list[str], columns: Mapping[str, str]) -> tuple[int, int]:
     """How many kinds of column this row names, and then whether it is wide enough for a header."""
     cells = [cell for cell in row[:MAX_COLUMNS] if cell.strip()]
+    if len(cells) < 2:
+        return 0, len(cells)
     mapped = set(map(folded, columns)) & set(map(folded, cells))
     kinds = {title[:3] for cell in cells if (title := meaning(cell) or meaning(respelt(cell)))}
-    return (len(kinds) + 2 * len(mapped)) * (len(cells) > 1), min(len(cells), 3)
+    return len(kinds) + 2 * len(mapped), min(len(cells), 3)
 
 
 def find_layout(header: list[str], line: int, columns: Mapping[str, str]) -> Layout:

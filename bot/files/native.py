@@ -57,16 +57,18 @@ def read_matches(table: Table, times: Sequence[int | None], order: ScoreOrder, d
     rows, starts = _group(labels)
     # Slicing a match out of whole columns is several times faster than gathering its rows.
     who, teams = _take(players, rows), _take(stated_teams, rows)
-    solo, ats = _take(alone, rows), _take(times, rows)
-    keys = {team: folded(team) for team in set(teams) if team}
+    solo, ats, ids = _take(alone, rows), _take(times, rows), _take(labels, rows)
+    keys: dict[str | None, str] = {team: folded(team) for team in set(teams) if team}
     # A player without a team is a side alone.
-    team_keys = [keys[team] if team else player for team, player in zip(teams, who, strict=True)]
-    names = tuple([team or people[player].name for team, player in zip(teams, who, strict=True)])
+    team_keys: list[str | int] = list(map(keys.get, teams, who))
+    names: tuple[Any, ...] = teams
+    if not all(teams):
+        names = tuple([team or people[player].name for team, player in zip(teams, who, strict=True)])
     # Most files need no look at each match's places.
     unsettled = not all(map(attrgetter("place"), solo)) or any(map(attrgetter("forfeit"), solo))
     results = []
     for start, stop in pairwise(starts):
-        label, at, size = labels[rows[start]] or "", ats[start], stop - start
+        label, at, size = ids[start] or "", ats[start], stop - start
         try:
             if not len(set(who[start:stop])) == size <= MAX_PLAYERS:
                 raise _bad_players(table, people, who[start:stop], rows[start:stop])

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 from types import MappingProxyType
 
-from bot.files.apps import read_json
 from bot.files.dates import DateOrder, DateReader
 from bot.files.delimited import decode, find_header, rows_from
 from bot.files.fixtures import read_fixtures
@@ -55,6 +54,8 @@ def read_results(
     else:
         text = decode(data)
         if _JSON.match(text):
+            from bot.files.apps import read_json
+
             return read_json(
                 text,
                 score_order,
