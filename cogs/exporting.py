@@ -1,7 +1,5 @@
 """/ladder export and /ladder archive."""
 
-import asyncio
-import re
 from typing import Literal
 
 from bot.ladder.calendar import Scope
@@ -14,7 +12,7 @@ from cogs.kit import groups, text
 from cogs.kit.answering import Interaction, actor_of, answered
 from cogs.kit.buttons import GO, STOP, Press, action
 from cogs.kit.options import Short, context, with_ladder
-from cogs.kit.screens import Screen, Upload, fitting_upload, note
+from cogs.kit.screens import MAX_UPLOAD, Screen, Upload, note
 
 
 async def _file(
@@ -22,10 +20,8 @@ async def _file(
 ) -> tuple[Ladder, Upload]:
     ladders.require_manager(actor_of(interaction))
     actor, found = await context(interaction, ladder)
-    data = await exporting.download(interaction.client.app, actor, found, what, scope)
-    stem = "-".join([*re.findall(r"[A-Za-z0-9]+", found.name), what])
-    name = f"{stem}.{'json' if what == 'archive' else 'csv'}"
-    return found, await asyncio.to_thread(fitting_upload, name, data)
+    download = await exporting.download(interaction.client.app, actor, found, what, scope, MAX_UPLOAD)
+    return found, Upload(*download)
 
 
 @groups.ladder.command()

@@ -6,9 +6,13 @@ import zlib
 from bot.ladder.refusal import Refusal
 
 
+def is_zip(data: bytes) -> bool:
+    return data.startswith(b"PK\x03\x04")
+
+
 def unzipped(data: bytes, limit: int) -> bytes:
     """The one file in a zip. Anything else, such as a workbook, is returned as it is."""
-    if not data.startswith(b"PK\x03\x04"):
+    if not is_zip(data):
         return data
     # Late, as it loads every compressor and few files are zips.
     import zipfile
@@ -35,3 +39,19 @@ def unzipped(data: bytes, limit: int) -> bytes:
         raise Refusal(
             "That zip or workbook is damaged, or has a password. Save it again without one."
         ) from None
+
+
+def fitted(name: str, data: bytes, limit: int) -> tuple[str, bytes]:
+    """The file, zipped if it is too large as it is."""
+    if len(data) > limit:
+        import zipfile
+
+        packed = io.BytesIO()
+        with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+            archive.writestr(name, data)
+        name, data = f"{name}.zip", packed.getvalue()
+    if len(data) > limit:
+        raise Refusal(
+            "Even zipped, that is too large for Discord. Whoever hosts the bot can run topseed export."
+        )
+    return name, data

@@ -27,6 +27,10 @@ class BadRows(Refusal):
         super().__init__(text)
         self.rows = rows
 
+    def __reduce__(self) -> tuple[object, ...]:
+        # So that it can come back from a worker process.
+        return BadRows, (str(self), self.rows)
+
 
 class Problems:
     def __init__(self, unit: str = "Line") -> None:

@@ -1,7 +1,6 @@
 """A message as plain data, whether it ends up as a reply, an edit or a post."""
 
 import io
-import zipfile
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -11,7 +10,7 @@ import discord
 from bot.charts.alt_text import describe
 from bot.charts.specs import Chart
 from bot.client import Topseed
-from bot.ladder.refusal import Refusal
+from bot.files.archive_zip import fitted
 
 # The most that a bot may upload to any server.
 MAX_UPLOAD = 10 * 2**20
@@ -24,17 +23,7 @@ class Upload(NamedTuple):
 
 
 def fitting_upload(name: str, data: bytes) -> Upload:
-    """The file, zipped if it is too large as it is."""
-    if len(data) > MAX_UPLOAD:
-        packed = io.BytesIO()
-        with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-            archive.writestr(name, data)
-        name, data = f"{name}.zip", packed.getvalue()
-    if len(data) > MAX_UPLOAD:
-        raise Refusal(
-            "Even zipped, that is too large for Discord. Whoever hosts the bot can run topseed export."
-        )
-    return Upload(name, data)
+    return Upload(*fitted(name, data, MAX_UPLOAD))
 
 
 @dataclass(slots=True)

@@ -1,10 +1,8 @@
 import asyncio
-import threading
 from math import log
 
 import pytest
 
-from bot.ladder.comparison import Contest
 from bot.ladder.refusal import Refusal
 from bot.ladder.systems.table import SYSTEMS
 from bot.services import ladders
@@ -33,7 +31,6 @@ async def test_a_young_ladder_is_told_that_it_is_too_soon(server, tiny_chunks):
 async def test_a_clear_lead_comes_with_a_chart_and_the_way_to_switch(server, monkeypatch):
     monkeypatch.setattr(comparing, "FEWEST_MATCHES", 5)
     monkeypatch.setattr("cogs.compare.FEWEST_MATCHES", 5)
-    monkeypatch.setattr(comparing, "_PAIRS_A_TURN", 3)
     await server.set(system="zone")
     await server.play(server.alice, server.bob, times=10)
     reply = await server.run(server.boss, "ladder compare")
@@ -62,19 +59,20 @@ async def test_too_long_a_history_is_sent_to_the_command_line(server, monkeypatc
 
 async def test_while_one_runs_a_second_is_refused_and_play_goes_on(server, monkeypatch):
     await server.play(server.alice, server.bob)
-    began, may_go_on, play = threading.Event(), threading.Event(), Contest.play
+    began, may_go_on = asyncio.Event(), asyncio.Event()
 
-    def held(contest, matches):
+    async def held(app, _, work, *arguments):
+        compared = await work(app, *arguments)
         began.set()
-        assert may_go_on.wait(20)
-        play(contest, matches)
+        await may_go_on.wait()
+        return compared
 
-    monkeypatch.setattr(Contest, "play", held)
+    monkeypatch.setattr(comparing, "aside", held)
     ladder = await ladders.find(server.app, server.guild.id, None)
     boss = Actor(server.guild.id, server.boss.id, "Boss", is_manager=True)
     first = asyncio.create_task(comparing.compare(server.app, boss, ladder.id))
     try:
-        assert await asyncio.to_thread(began.wait, 20)
+        await began.wait()
         assert "already running" in await server.refused(server.mod, "ladder compare")
         await server.play(server.carol, server.dave)
     finally:

@@ -7,7 +7,6 @@ import pytest
 from bot.files.archive_tables import LEFT_OUT, TABLES
 from bot.services import ladders
 from bot.services.rankings import boards
-from cogs.kit import screens
 from tests.cogs.test_importing import DATED, bring, column, link, offer
 from tests.cogs.test_me import forget
 from tests.cogs.test_roles import create, held, later
@@ -109,7 +108,7 @@ async def test_exports_import_back(server, monkeypatch):
         assert b",'=Ann," in exported
         assert "nothing to add" in words(await offer(server, exported))
     assert "=Ann" in words(await offer(server, standings, ladder="next"))
-    monkeypatch.setattr(screens, "MAX_UPLOAD", len(matches) - 1)
+    monkeypatch.setattr("cogs.exporting.MAX_UPLOAD", len(matches) - 1)
     packed = await download(server, "ladder export")
     assert packed.startswith(b"PK")
     await bring(server, packed, ladder="copy")

@@ -15,7 +15,7 @@ from hypothesis.stateful import (
 )
 
 from bot.files.results import Person
-from bot.ladder.board import Vantage, standings
+from bot.ladder.board import Place, Vantage, standings
 from bot.ladder.calendar import NOON
 from bot.ladder.matches import Match, Side
 from bot.ladder.refusal import Refusal
@@ -25,6 +25,7 @@ from bot.ladder.systems.table import SYSTEMS
 from bot.services import leave
 from bot.services.app import opened
 from bot.services.ledger import changes, checking, log, upkeep
+from bot.services.ledger.previews import Move
 from bot.services.managing import settings as ladder_settings
 from bot.services.moderation import corrections, match_changes, player_changes
 from bot.services.moderation.match_changes import Edits
@@ -72,10 +73,19 @@ class Ladder(RuleBasedStateMachine):
 
     def apply(self, proposing):
         proposed = self.run(proposing)
+        before = {scope: self.places(scope) for scope in proposed.preview}
         numbers = self.run(corrections.apply(self.club.app, MOD, self.club.id, proposed.id)).numbers
-        for scope, previewed in proposed.preview.rows.items():
-            assert list(previewed) == list(self.run(boards.live(self.club.app, self.club.id, scope)).rows)
+        for scope, moves in proposed.preview.items():
+            old, new = before[scope], self.places(scope)
+            made = {player: (old.get(player), new.get(player)) for player in old | new}
+            assert {move.player: (move.before, move.after) for move in moves.listed} == {
+                player: places for player, places in made.items() if Move("", player, *places).shows
+            }
         return numbers[0] if numbers else None
+
+    def places(self, scope):
+        rows = self.run(boards.live(self.club.app, self.club.id, scope)).rows
+        return {row.player: Place(row.rank, row.points, row.progress) for row in rows}
 
     def time(self, ago):
         calendar, now = self.run(self.club.ladder()).calendar, self.club.app.now()

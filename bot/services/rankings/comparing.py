@@ -1,11 +1,7 @@
 """Comparing the rating systems on a ladder's history, and what to tell an organiser of the outcome."""
 
-import asyncio
-import time
-from collections.abc import AsyncIterator, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import AsyncIterator
 from math import comb
-from typing import TypeVar
 
 from bot.charts.specs import CalibrationChart, CalibrationLine
 from bot.ladder.comparison import FEWEST_MATCHES, Comparison, Contest
@@ -13,72 +9,49 @@ from bot.ladder.matches import Match
 from bot.ladder.refusal import Refusal
 from bot.services import ladders
 from bot.services.app import Actor, App
+from bot.services.aside import aside
 from bot.services.ladders import Ladder
 from bot.services.ledger import log
 from db.connection import Session
 
-T = TypeVar("T")
-
 # Discord waits 15 minutes for an answer, and this many pairs of opponents take a few.
 MAX_PAIRS = 1_000_000
-# A fraction of a second's work.
-_PAIRS_A_TURN = 2000
-
-# All comparisons take turns on one thread, so however many run, they fill none that a report needs.
-_thread = ThreadPoolExecutor(1, "compare")
 
 
 async def compare(app: App, actor: Actor, ladder_id: int) -> tuple[Ladder, Comparison]:
     ladders.require_manager(actor)
+    ladder = await ladders.get(app, actor, ladder_id)
+    if ("compare", ladder_id) in app.under_way:
+        raise Refusal(f"A comparison of {ladder.name} is already running. Try again when it has finished.")
+    app.under_way.add(("compare", ladder_id))
+    try:
+        # Even a few matches can have thousands of pairs.
+        return ladder, await aside(app, True, _compare, ladder_id, MAX_PAIRS)
+    finally:
+        app.under_way.remove(("compare", ladder_id))
+
+
+async def _compare(app: App, ladder_id: int, most_pairs: int) -> Comparison:
     async with app.db.read_at_length() as tx:
-        ladder = await ladders.load(app, tx, ladder_id, actor)
-        if ("compare", ladder_id) in app.under_way:
-            raise Refusal(
-                f"A comparison of {ladder.name} is already running. Try again when it has finished."
-            )
-        app.under_way.add(("compare", ladder_id))
-        try:
-            contest, loop = Contest(ladder.rules, await _length(tx, ladder)), asyncio.get_running_loop()
-            async for matches in _turns(tx, ladder):
-                await loop.run_in_executor(_thread, contest.play, _giving_way(matches))
-            return ladder, await loop.run_in_executor(_thread, contest.result)
-        finally:
-            app.under_way.remove(("compare", ladder_id))
+        ladder, length, pairs = await ladders.load(app, tx, ladder_id), 0, 0
+        async for matches in _stretches(tx, ladder):
+            length += len(matches)
+            if (pairs := pairs + sum(map(_pairs, matches))) > most_pairs:
+                raise Refusal(
+                    f"This history has over {most_pairs:,} pairs of opponents, too many to compare in Discord. "
+                    "Whoever hosts the bot can run topseed export, then topseed compare on that file."
+                )
+        contest = Contest(ladder.rules, length)
+        async for matches in _stretches(tx, ladder):
+            contest.play(matches)
+    return contest.result()
 
 
-async def _length(tx: Session, ladder: Ladder) -> int:
-    length = pairs = 0
-    async for matches in _turns(tx, ladder):
-        length += len(matches)
-        pairs += sum(map(_pairs, matches))
-        if pairs > MAX_PAIRS:
-            raise Refusal(
-                f"This history has over {MAX_PAIRS:,} pairs of opponents, too many to compare in Discord. "
-                "Whoever hosts the bot can run topseed export, then topseed compare on that file."
-            )
-    return length
-
-
-async def _turns(tx: Session, ladder: Ladder) -> AsyncIterator[list[Match]]:
-    """The matches that count, a short stretch at a time, so that a long history is never all in memory."""
-    loop = asyncio.get_running_loop()
+async def _stretches(tx: Session, ladder: Ladder) -> AsyncIterator[list[Match]]:
+    """The matches that count, a stretch at a time, so that a long history is never all in memory."""
     async for found in log.chunks(tx, ladder):
-        turn, pairs = [], 0
-        entries = await loop.run_in_executor(_thread, log.counted, _giving_way(found))
         # An adjustment of points has no opponent, and so nothing to predict.
-        for match in (entry.match for entry in entries if _pairs(entry.match)):
-            turn.append(match)
-            if (pairs := pairs + _pairs(match)) >= _PAIRS_A_TURN:
-                yield turn
-                turn, pairs = [], 0
-        yield turn
-
-
-def _giving_way(items: Iterable[T]) -> Iterator[T]:
-    """A busy thread keeps the interpreter for 5 ms at a time, and a report would wait that out at each query."""
-    for item in items:
-        yield item
-        time.sleep(0)
+        yield [entry.match for entry in log.counted(found) if _pairs(entry.match)]
 
 
 def _pairs(match: Match) -> int:

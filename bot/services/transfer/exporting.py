@@ -2,11 +2,13 @@
 
 import asyncio
 import io
+import re
 from dataclasses import asdict
 from typing import Literal, NamedTuple, TextIO
 
 from bot.files.archive import Archive, write_archive
 from bot.files.archive_tables import TABLES
+from bot.files.archive_zip import fitted
 from bot.files.results import Person
 from bot.files.standings import write_standings
 from bot.files.writing import write_results
@@ -14,6 +16,7 @@ from bot.ladder.calendar import Scope
 from bot.ladder.matches import Match, Player
 from bot.services import ladders
 from bot.services.app import Actor, App
+from bot.services.aside import aside, is_long
 from bot.services.ladders import Ladder
 from bot.services.ledger import log
 from bot.services.play import puzzle_pools
@@ -54,16 +57,28 @@ async def write(app: App, ladder: Ladder, what: What, out: TextIO, scope: Scope 
         await asyncio.to_thread(write_archive, out, await _archive(app, ladder.id))
 
 
-async def download(app: App, actor: Actor, ladder: Ladder, what: What, scope: Scope = "lifetime") -> bytes:
-    # Without the byte order mark, Excel takes a CSV file for Windows-1252.
-    out = io.TextIOWrapper(data := io.BytesIO(), "utf-8" if what == "archive" else "utf-8-sig", newline="")
+async def download(
+    app: App, actor: Actor, ladder: Ladder, what: What, scope: Scope, limit: int
+) -> tuple[str, bytes]:
+    """A file's name, and at most `limit` bytes."""
     with uploads.alone(app, actor):
-        await write(app, ladder, what, out, scope)
+        is_heavy = what != "standings" and await is_long(app, ladder.id)
+        file = await aside(app, is_heavy, _file, ladder, what, scope, limit)
     # Afterwards, since a game may have begun while the file was written.
     if what == "archive":
         await puzzle_pools.require_no_round(app, ladder)
+    return file
+
+
+async def _file(app: App, ladder: Ladder, what: What, scope: Scope, limit: int) -> tuple[str, bytes]:
+    # Without the byte order mark, Excel takes a CSV file for Windows-1252.
+    out = io.TextIOWrapper(data := io.BytesIO(), "utf-8" if what == "archive" else "utf-8-sig", newline="")
+    await write(app, ladder, what, out, scope)
     out.flush()
-    return data.getvalue()
+    stem = "-".join([*re.findall(r"[A-Za-z0-9]+", ladder.name), what])
+    return await asyncio.to_thread(
+        fitted, f"{stem}.{'json' if what == 'archive' else 'csv'}", data.getvalue(), limit
+    )
 
 
 async def _archive(app: App, ladder_id: int) -> Archive:

@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from bot.files.archive_zip import is_zip
 from bot.files.dates import DateOrder
 from bot.files.problems import AmbiguousDates
 from bot.files.results import Person
 from bot.ladder.refusal import Refusal
 from bot.services import ladders
 from bot.services.app import Actor, App
+from bot.services.aside import aside, is_long
 from bot.services.transfer import intake
 from bot.services.transfer.import_summary import Summary
 from bot.services.transfer.intake import Imported, Request
@@ -20,6 +22,8 @@ from db.uploads import UploadRow
 MAX_BYTES = 10 * 2**20
 # What the largest export that fits in such a zip comes to.
 MAX_UNZIPPED = 150_000_000
+# About 2,000 matches.
+_LIGHT_BYTES = 100_000
 _LIFETIME = 86_400
 _KEPT_FOR_A_SERVER = 5
 _GONE = (
@@ -62,8 +66,8 @@ async def offer(app: App, actor: Actor, data: bytes, request: Request, upload_id
     with alone(app, actor):
         require_size(len(data))
         try:
-            plan = await intake.examine(app, actor.guild_id, data, request, MAX_UNZIPPED)
-            outcome = await intake.summarise(app, plan)
+            is_heavy = await _is_heavy(app, actor, data)
+            outcome = await aside(app, is_heavy, _rehearse, actor, data, request, MAX_UNZIPPED)
             # Apply means the ladder that was shown, whichever the channel's is by then.
             request = request._replace(ladder=outcome.ladder)
         except AmbiguousDates as question:
@@ -99,12 +103,32 @@ async def choose_dates(app: App, actor: Actor, upload_id: int, dates: DateOrder)
 async def apply(app: App, actor: Actor, upload_id: int) -> tuple[Summary, Imported]:
     with alone(app, actor):
         data, request = await _kept(app, actor, upload_id)
-        plan = await intake.examine(app, actor.guild_id, data, request, MAX_UNZIPPED)
-        summary = await intake.summarise(app, plan, rated=False)
-        imported = await intake.carry_out(app, plan, request.source, actor=actor)
+        is_heavy = await _is_heavy(app, actor, data)
+        outcome = await aside(app, is_heavy, _carry_out, actor, data, request, MAX_UNZIPPED)
         async with app.db.write() as tx:
             await uploads.remove(tx, actor.guild_id, upload_id)
-    return summary, imported
+    return outcome
+
+
+async def _is_heavy(app: App, actor: Actor, data: bytes) -> bool:
+    """A zip, as a workbook is too, may hold any amount. A file is compared with all that its ladder has."""
+    if len(data) > _LIGHT_BYTES or is_zip(data):
+        return True
+    async with app.db.read() as tx:
+        known = await ladders.of_guild(app, tx, actor.guild_id)
+    return any([await is_long(app, ladder.id) for ladder in known])
+
+
+async def _rehearse(app: App, actor: Actor, data: bytes, request: Request, limit: int) -> Summary:
+    return await intake.summarise(app, await intake.examine(app, actor.guild_id, data, request, limit))
+
+
+async def _carry_out(
+    app: App, actor: Actor, data: bytes, request: Request, limit: int
+) -> tuple[Summary, Imported]:
+    plan = await intake.examine(app, actor.guild_id, data, request, limit)
+    summary = await intake.summarise(app, plan, rated=False)
+    return summary, await intake.carry_out(app, plan, request.source, actor=actor)
 
 
 async def discard(app: App, actor: Actor, upload_id: int) -> None:
