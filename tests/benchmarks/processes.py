@@ -34,7 +34,7 @@ class Measured(Bot):
         super().__init__(discord, folder, config)
         self._program = program
 
-    async def _spawn(self, *arguments, **environment):
+    async def spawn(self, *arguments, **environment):
         return await asyncio.create_subprocess_exec(
             sys.executable,
             *self._program,

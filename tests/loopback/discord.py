@@ -44,6 +44,9 @@ class Exchange:
     sent: float = field(default_factory=perf_counter)
     acknowledged: float | None = None
     seconds: float | None = None
+    # What the bot answered with, if that was no message.
+    form: dict | None = None
+    choices: list | None = None
 
     def finish(self, message):
         if not self.done.done():
@@ -125,6 +128,14 @@ class Loopback:
         return await self._interact(
             3, guild, user, {"custom_id": button["custom_id"], "component_type": 2}, message
         )
+
+    async def submit(self, opened, typed):
+        """Fills in the form that an exchange ended with."""
+        data = payloads.filled_in(opened.form, typed)
+        return await self._interact(5, opened.guild, opened.user, data, opened.message)
+
+    async def suggest(self, guild, user, command, focused, /, **options):
+        return await self._interact(4, guild, user, payloads.command(command, guild, options, focused), None)
 
     async def dispatch(self, guild, event, data):
         await self._send(self.sockets[(guild >> 22) % self.shards], event, data)
@@ -243,6 +254,10 @@ class Loopback:
             exchange.message = self._create(exchange.guild + 1, data, exchange)
         elif body["type"] == 7:
             _changed(exchange.message, data)
+        elif body["type"] == 8:
+            exchange.choices = data["choices"]
+        elif body["type"] == 9:
+            exchange.form = data
         if body["type"] not in (5, 6):
             exchange.finish(exchange.message)
         shown = {"response_message_id": exchange.message["id"]} if exchange.message else {}

@@ -119,7 +119,13 @@ def interaction(interaction_id, kind, guild_id, user_id, data):
     }
 
 
-def command(name, guild_id, values):
+def filled_in(form, typed):
+    (label,) = form["components"]
+    field = {"type": 4, "custom_id": label["component"]["custom_id"], "value": typed}
+    return {"custom_id": form["custom_id"], "components": [{"type": label["type"], "component": field}]}
+
+
+def command(name, guild_id, values, focused=None):
     """A dict among the values is an attachment."""
     options, resolved = [], {"users": {}, "members": {}, "attachments": {}}
     for option, value in values.items():
@@ -134,6 +140,7 @@ def command(name, guild_id, values):
             options.append({"name": option, "type": 11, "value": value["id"]})
         else:
             options.append({"name": option, "type": _TYPES[type(value)], "value": value})
+    options = [each | {"focused": True} if each["name"] == focused else each for each in options]
     top, *sub = name.split()
     options = [{"name": sub[0], "type": 1, "options": options}] if sub else options
     return {"id": "1", "name": top, "type": 1, "options": options, "resolved": resolved}

@@ -21,7 +21,7 @@ class Bot:
         self.folder, self.process, self.log = folder, None, ""
         (folder / "config.toml").write_text(f"[discord]\napi_url = '{discord.url}/api'\n{config}")
 
-    async def _spawn(self, *arguments, **environment):
+    async def spawn(self, *arguments, **environment):
         return await asyncio.create_subprocess_exec(
             TOPSEED,
             *arguments,
@@ -33,7 +33,7 @@ class Bot:
 
     async def launch(self, **environment):
         """Returns at once."""
-        self.process = await self._spawn("run", **environment)
+        self.process = await self.spawn("run", **environment)
 
         async def read():
             async for line in self.process.stdout:
@@ -62,7 +62,7 @@ class Bot:
 
     async def command(self, *arguments):
         """The exit code and output of another verb."""
-        process = await self._spawn(*arguments)
+        process = await self.spawn(*arguments)
         output = (await process.communicate())[0].decode()
         return process.returncode, output
 
