@@ -9,7 +9,7 @@ from itertools import count
 from tests.benchmarks import offered
 from tests.benchmarks.ladders import MATCHES_A_DAY
 from tests.benchmarks.timed import has_button
-from tests.loopback.payloads import User, user
+from tests.loopback.payloads import User
 from tests.loopback.process import until
 
 MOD = 1_000_000
@@ -44,7 +44,7 @@ async def settle_in(server):
 
 
 async def reads(server, index):
-    one, other = _pair(index)
+    one, _ = _pair(index)
     board = await server.slash(one, "leaderboard")
     await server.press(one, board, "Find me")
     everyone = await server.slash(one, "leaderboard", "everyone", division="everyone")
@@ -143,7 +143,7 @@ async def teams(server, index):
 async def queue(server, _):
     """With newcomers, who are evenly matched and so need not wait for the search to widen."""
     await _set(server, "format", "ffa 3")
-    one, other, third = members = [next(_newcomers) for _ in range(3)]
+    one, other, third = (next(_newcomers) for _ in range(3))
     panel = await server.slash(MOD, "queue panel")
     await server.slash(one, "queue join")
     await server.slash(one, "queue leave", says="You have left")
@@ -162,8 +162,7 @@ async def queue(server, _):
     for member in (one, other):
         await server.press(member, check, "Ready")
     game = await server.press(third, check, "Ready", "starting the game", says="In progress")
-    order = "\n".join(user(member)["username"] for member in members)
-    card = await server.fill_in(one, game, "Enter the order", order)
+    card = await server.fill_in(one, game, "Enter the order", None)
     await server.press(MOD, card, "Confirm", "of three players", says="Confirmed")
     await _set(server, "format", "1v1")
 

@@ -120,7 +120,9 @@ def interaction(interaction_id, kind, guild_id, user_id, data):
 
 
 def filled_in(form, typed):
+    """With None, its text stays as it was offered."""
     (label,) = form["components"]
+    typed = label["component"]["value"] if typed is None else typed
     field = {"type": 4, "custom_id": label["component"]["custom_id"], "value": typed}
     return {"custom_id": form["custom_id"], "components": [{"type": label["type"], "component": field}]}
 
