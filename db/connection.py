@@ -3,7 +3,7 @@
 import asyncio
 import sqlite3
 from collections.abc import AsyncIterator, Iterable, Iterator, Mapping, Sequence
-from contextlib import asynccontextmanager, contextmanager, suppress
+from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 from time import perf_counter
 from typing import Any
@@ -41,13 +41,23 @@ class _Link(aiosqlite.Connection):
         return self.direct
 
     async def begin_writing(self) -> None:
-        """At once, unless another process has the lock. Then the thread does the waiting."""
+        """Polls from the loop. SQLite's own wait cannot be cancelled, and sleeps through short gaps."""
+        began, task = perf_counter(), asyncio.current_task()
         self.direct.execute("PRAGMA busy_timeout = 0")
-        with suppress(sqlite3.OperationalError):
-            self.direct.execute("BEGIN IMMEDIATE")
-        self.direct.execute(f"PRAGMA busy_timeout = {1000 * _BUSY_SECONDS}")
-        if not self.direct.in_transaction:
-            await self.execute("BEGIN IMMEDIATE")
+        try:
+            while not self.direct.in_transaction:
+                try:
+                    self.direct.execute("BEGIN IMMEDIATE")
+                except sqlite3.OperationalError as error:
+                    is_busy = error.sqlite_errorcode & 0xFF == sqlite3.SQLITE_BUSY
+                    if not is_busy or (waited := perf_counter() - began) > _BUSY_SECONDS:
+                        raise
+                    # A cancelled task only tidies up, as the sweep does after a crash, and the exit waits for it.
+                    if task and task.cancelling() and waited > 0.25:
+                        raise asyncio.CancelledError from None
+                    await asyncio.sleep(0.001)
+        finally:
+            self.direct.execute(f"PRAGMA busy_timeout = {1000 * _BUSY_SECONDS}")
 
 
 class Session:

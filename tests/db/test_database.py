@@ -40,6 +40,25 @@ async def test_a_cancelled_transaction_leaves_nothing_for_the_next_to_commit(dat
         assert await tx.rows("SELECT name FROM sqlite_schema WHERE name LIKE '%half'") == []
 
 
+async def test_a_wait_for_another_process_can_be_cancelled_and_the_next_gets_the_lock(database):
+    async def write(table):
+        async with database.write() as tx:
+            await tx.run(f"CREATE TABLE {table} (x)")
+
+    with closing(sqlite3.connect(database.path, isolation_level=None)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        dropped, kept = (asyncio.create_task(write(table)) for table in ("t_dropped", "t_kept"))
+        await asyncio.sleep(0.01)
+        dropped.cancel()
+        await asyncio.wait([dropped], timeout=5)
+        assert (dropped.cancelled(), kept.done()) == (True, False)
+        other.execute("COMMIT")
+        await kept
+        assert other.execute("SELECT name FROM sqlite_schema WHERE name GLOB 't_*'").fetchall() == [
+            ("t_kept",)
+        ]
+
+
 def test_a_failed_migration_leaves_the_last_good_version(tmp_path, monkeypatch):
     scripts, path = schema.migrations(), tmp_path / "test.db"
     monkeypatch.setattr(

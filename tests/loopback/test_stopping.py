@@ -37,8 +37,7 @@ async def test_sigterm_lets_an_answer_finish_and_cuts_a_long_rebuild_short(club)
         await club.bot.set_clock(club.bot.now() + 61)
         club.bot.process.terminate()
         assert "Confirmed" in words(await confirming)
-        await until(lambda: club.discord.sockets[0].closed or applying.done())
-    assert await club.bot.ended() == 0
+        assert await club.bot.ended() == 0
     applying.cancel()
     assert club.column("SELECT status FROM matches WHERE number = 1") == was
     await club.assert_sound()
