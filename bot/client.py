@@ -20,8 +20,11 @@ from bot.daily_backups import DailyBackups
 from bot.failures import log_failure
 from bot.health import Health
 from bot.scheduler import Scheduler
+from bot.services import recovery
 from bot.services.app import App, Clock
 from bot.services.ledger import upkeep
+from db.backups import DEFAULT_FOLDER, Backups
+from db.lost_spans import LostSpan
 
 if TYPE_CHECKING:
     from bot.web.site import Site
@@ -54,6 +57,9 @@ class Topseed(discord.AutoShardedClient):
             shard_count=shard_count,
         )
         self.app = App(database, clock)
+        self.backups = Backups(database, database.parent / DEFAULT_FOLDER)
+        # Read once, since nothing is restored while the bot runs.
+        self.lost_spans: list[LostSpan] = []
         self._is_open = False
         self.health = Health(self, self.app)
         self.studio = Studio()
@@ -74,12 +80,14 @@ class Topseed(discord.AutoShardedClient):
     async def open(self) -> None:
         if not self._is_open:
             await self.app.open()
+            self.lost_spans = await recovery.lost(self.app)
             self._is_open = True
 
     async def host(self, config: Config) -> None:
         """What only a bot that is here to stay needs, before it logs in."""
         await self.open()
-        self.jobs.append(DailyBackups(config.copies, config.backups.keep_days))
+        self.backups = config.copies
+        self.jobs.append(DailyBackups(self.backups, config.backups.keep_days))
 
     def log_facts(self, config: Config) -> None:
         versions = version("topseed"), platform.python_version(), discord.__version__, sqlite3.sqlite_version

@@ -5,6 +5,7 @@ import logging
 import threading
 import time
 
+from db import erasure_list
 from db.backups import DAY, Backups
 from db.inspection import UnusableDatabase
 
@@ -52,5 +53,6 @@ class DailyBackups:
         try:
             for file in self._backups.prune(now, self._keep_days):
                 log.info("Deleted the old backup %s", file)
+            erasure_list.prune(self._backups, now, self._keep_days)
         except OSError as error:
             log.error("Cannot delete an old backup: %s", error)

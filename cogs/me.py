@@ -110,10 +110,10 @@ async def forget(interaction: Interaction) -> Screen:
 
 @action("forget")
 async def erase(interaction: Interaction, member: int, everywhere: int) -> Screen:
-    actor = actor_of(interaction)
+    client, actor = interaction.client, actor_of(interaction)
     if actor.id != member:
         raise Refusal("That button is someone else's. Use /me forget yourself.")
-    ladders = await privacy.forget(interaction.client.app, actor, everywhere=bool(everywhere))
+    ladders = await privacy.forget(client.app, actor, client.backups, everywhere=bool(everywhere))
     return note(
         f"You are erased from {text.count(ladders, 'ladder')}."
         if ladders

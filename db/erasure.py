@@ -68,6 +68,11 @@ async def take_token(tx: Session, ladder_id: int, token: Callable[[bytes], bytes
     return (True, rows[0][0]) if rows else (False, None)
 
 
+async def note_done(tx: Session, erasure_id: str) -> bool:
+    """Returns whether this erasure is new to the database."""
+    return bool(await tx.run("INSERT OR IGNORE INTO erasures_done VALUES (?)", (erasure_id,)))
+
+
 async def note_servers(tx: Session, present: Collection[int], now: int) -> None:
     listed = json.dumps(list(present))
     await tx.run(

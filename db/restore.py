@@ -2,6 +2,7 @@
 
 import shutil
 import sqlite3
+from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
 
@@ -11,8 +12,8 @@ from db.inspection import UnusableDatabase, explained, side_file, verify, versio
 from db.lock import locked, take
 
 
-def restore(file: Path, backups: Backups, now: float) -> Path | None:
-    """Returns where the replaced database is kept, if there was one."""
+def restore(file: Path, backups: Backups, now: float, prepare: Callable[[Path], None]) -> Path | None:
+    """`prepare` changes the copy before it is put in place. Returns where the replaced database is kept."""
     path = backups.database.resolve()
     if not file.is_file():
         raise UnusableDatabase(f"There is no file {file}. Backups are in {backups.folder}.")
@@ -23,17 +24,31 @@ def restore(file: Path, backups: Backups, now: float) -> Path | None:
             raise UnusableDatabase(f"{file} is empty. Choose another backup.")
         verify(file, "integrity_check")
         incoming = side_file(path, "incoming")
-        incoming.unlink(missing_ok=True)
+        _remove(incoming)
         try:
             copy(file, incoming)
+            schema.catch_up(incoming)
+            prepare(incoming)
+            # Closing folds the log in too, but keeps silent if the disk is full.
+            with closing(sqlite3.connect(incoming)) as connection:
+                connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
             kept = _keep(path, backups, now) if path.exists() else None
             # SQLite would apply the old file's log to the new one.
-            for suffix in ("wal", "shm", "journal"):
-                side_file(path, suffix).unlink(missing_ok=True)
+            _remove_logs(path)
             incoming.replace(path)
         finally:
-            incoming.unlink(missing_ok=True)
+            _remove(incoming)
     return kept
+
+
+def _remove(path: Path) -> None:
+    _remove_logs(path)
+    path.unlink(missing_ok=True)
+
+
+def _remove_logs(path: Path) -> None:
+    for suffix in ("wal", "shm", "journal"):
+        side_file(path, suffix).unlink(missing_ok=True)
 
 
 def _keep(path: Path, backups: Backups, now: float) -> Path:

@@ -23,7 +23,7 @@ def migrate(path: Path, backups: Backups | None = None) -> Path | None:
         # An older bot would go on writing to tables that had changed under it.
         with claimed(backups or Backups(path, path.parent / DEFAULT_FOLDER), "Stop it to upgrade.") as backup:
             return backup
-    _catch_up(path)
+    catch_up(path)
     return None
 
 
@@ -41,7 +41,7 @@ def claimed(backups: Backups, advice: str) -> Iterator[Path | None]:
         if 0 < version < len(migrations()):
             backup = backups.make(f"before-format-{version + 1}", time.time())
         try:
-            _catch_up(path)
+            catch_up(path)
         except UnusableDatabase:
             # Nothing changed, and a supervisor that keeps restarting would pile up copies.
             if backup and _version(path) == version:
@@ -59,7 +59,8 @@ def _version(path: Path) -> int:
     return version_of(path, len(migrations()))
 
 
-def _catch_up(path: Path) -> None:
+def catch_up(path: Path) -> None:
+    """With no lock and no backup."""
     version = _version(path)
     with explained(path), closing(sqlite3.connect(path, isolation_level=None, timeout=30)) as connection:
         connection.execute("PRAGMA journal_mode = WAL")

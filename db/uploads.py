@@ -46,6 +46,10 @@ async def expire(tx: Session, before: int) -> bool:
     return bool(await tx.run("DELETE FROM uploads WHERE created_at < ?", (before,)))
 
 
+async def clear(tx: Session) -> None:
+    await tx.run("DELETE FROM uploads")
+
+
 async def forget(tx: Session, guild_id: int, discord_id: int, *, everywhere: bool) -> None:
     """Any file of a member's server may name them."""
     await tx.run(

@@ -61,9 +61,21 @@ def backup(config_file: Path | None, to: Path | None) -> None:
 
 
 def restore(config_file: Path | None, file: Path) -> None:
-    config = load_config(config_file)
-    kept = restoring.restore(file, config.copies, time.time())
+    # Here, so that `backup` does not pay for them.
+    import asyncio
+
+    from bot.services import recovery
+    from bot.services.app import opened
+
+    config, erased = load_config(config_file), 0
+
+    async def prepare(incoming: Path) -> None:
+        nonlocal erased
+        async with opened(incoming, time.time) as app:
+            erased = await recovery.prepare(app, config.copies)
+
+    kept = restoring.restore(file, config.copies, time.time(), lambda path: asyncio.run(prepare(path)))
     typer.echo(f"Restored {config.database.path} from {file}.")
     if kept:
         typer.echo(f"The database that it replaced is kept for {config.backups.keep_days} days as {kept}")
-    typer.echo("Anyone who was erased after the backup was made is back, and has to be erased again.")
+    typer.echo(f"Players erased again, by the list in {config.copies.folder}: {erased:,}.")

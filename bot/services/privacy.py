@@ -1,6 +1,9 @@
 """A player's own data: a copy of it, or its erasure. And the erasure of a server that has left."""
 
+import asyncio
+import logging
 import re
+import secrets
 from collections.abc import Collection
 from datetime import date
 from typing import Any
@@ -9,7 +12,7 @@ from bot.files.texts import folded
 from bot.ladder.calendar import moment
 from bot.ladder.matches import Match
 from bot.ladder.refusal import Refusal
-from bot.services import audit, ladders
+from bot.services import audit, erasure_codes, ladders
 from bot.services.app import Actor, App
 from bot.services.ladders import Ladder
 from bot.services.ledger import log
@@ -18,9 +21,10 @@ from bot.services.managing import roles
 from bot.services.roster import token_of
 from bot.services.season import seasons
 from db import audit as audit_rows
-from db import erasure, history, matches, merges, players, puzzles, responses, uploads
+from db import erasure, erasure_list, history, matches, merges, players, puzzles, responses, uploads
 from db import ladders as ladder_rows
 from db import roles as role_rows
+from db.backups import Backups
 from db.connection import Session
 from db.matches import START
 from db.players import PlayerRow
@@ -113,27 +117,61 @@ async def _export(tx: Session, ladder: Ladder, me: PlayerRow) -> dict[str, Any]:
     }
 
 
-async def forget(app: App, actor: Actor, *, everywhere: bool) -> int:
+async def forget(app: App, actor: Actor, backups: Backups, *, everywhere: bool) -> int:
     """Erase a member's name and id, and return from how many ladders. Their games stay, under a number."""
+    guild_id = None if everywhere else actor.guild_id
     async with app.db.write() as tx:
         await uploads.forget(tx, actor.guild_id, actor.id, everywhere=everywhere)
-        await roles.forget(app, tx, actor.id, None if everywhere else actor.guild_id)
-        ladder_ids = await erasure.ladders_of(tx, actor.id, None if everywhere else actor.guild_id)
+        await roles.forget(app, tx, actor.id, guild_id)
+        ladder_ids = await erasure.ladders_of(tx, actor.id, guild_id)
+    # Listed first, as afterwards nothing tells which accounts were theirs.
+    erasure_id = await _list_for_restores(app, backups, actor.id, guild_id, ladder_ids) if ladder_ids else ""
     for ladder_id in ladder_ids:
         async with app.db.write() as tx:
             await erase(app, tx, await ladders.load(app, tx, ladder_id), actor.id)
+            if ladder_id == ladder_ids[-1]:
+                await erasure.note_done(tx, erasure_id)
     await app.db.scrub()
     return len(ladder_ids)
 
 
+async def _list_for_restores(
+    app: App, backups: Backups, member_id: int, guild_id: int | None, ladder_ids: list[int]
+) -> str:
+    async with app.db.read() as tx:
+        secret = await erasure.secret(tx)
+        codes = {erasure_codes.of_request(secret, member_id, guild_id)}
+        for ladder_id in ladder_ids:
+            if me := await players.by_discord_id(tx, ladder_id, member_id):
+                ladder = await ladders.load(app, tx, ladder_id)
+                others = [each for each in await _accounts(tx, ladder, me) if each.discord_id != member_id]
+                codes |= {erasure_codes.of_account(secret, ladder, each) for each in others}
+    erasure_id = secrets.token_hex(8)
+    try:
+        await asyncio.to_thread(erasure_list.add, backups, erasure_id, app.now(), codes)
+    except OSError as error:
+        # A failing backup disk is no reason to keep someone's data.
+        logging.getLogger(__name__).error(
+            "Could not list an erasure, so restoring an earlier backup would undo it: %s", error
+        )
+    return erasure_id
+
+
+async def _accounts(tx: Session, ladder: Ladder, me: PlayerRow) -> list[PlayerRow]:
+    return [me, *(await players.by_ids(tx, await merges.aliases(tx, ladder.id, me.id))).values()]
+
+
 async def erase(app: App, tx: Session, ladder: Ladder, member_id: int) -> None:
-    me = await players.by_discord_id(tx, ladder.id, member_id)
-    if me is None:
-        return
-    accounts = await players.by_ids(tx, [me.id, *await merges.aliases(tx, ladder.id, me.id)])
+    if me := await players.by_discord_id(tx, ladder.id, member_id):
+        await erase_player(app, tx, ladder, me)
+
+
+async def erase_player(app: App, tx: Session, ladder: Ladder, me: PlayerRow) -> None:
+    """With every account that is merged into them."""
+    accounts = await _accounts(tx, ladder, me)
     secret, name = await erasure.secret(tx), f"Former player {me.id}"
-    names, ids = {account.name for account in accounts.values()}, set[str]()
-    for account in accounts.values():
+    names, ids = {account.name for account in accounts}, set[str]()
+    for account in accounts:
         await erasure.erase_player(tx, ladder.id, account.id, name, folded(name))
         if account.discord_id:
             await roles.forget(app, tx, account.discord_id, only_ladder=ladder.id)
@@ -143,7 +181,7 @@ async def erase(app: App, tx: Session, ladder: Ladder, member_id: int) -> None:
             )
     # A name can be any word, so it is taken out only of what was written about this player.
     patterns = {True: _any_of(names | ids), False: _any_of(ids)}
-    theirs = [account.id for account in accounts.values()]
+    theirs = [account.id for account in accounts]
     await erasure.rewrite_texts(
         tx, ladder.id, theirs, lambda text, is_theirs: patterns[is_theirs].sub(name, text)
     )
@@ -152,10 +190,9 @@ async def erase(app: App, tx: Session, ladder: Ladder, member_id: int) -> None:
 
 
 def _any_of(words: set[str]) -> re.Pattern[str]:
-    return re.compile(
-        "|".join(rf"(?<!\w){re.escape(word)}(?!\w)" for word in sorted(words, key=len, reverse=True)),
-        re.IGNORECASE,
-    )
+    each = [rf"(?<!\w){re.escape(word)}(?!\w)" for word in sorted(words, key=len, reverse=True)]
+    # A guest has no ids, and an empty pattern would match everywhere.
+    return re.compile("|".join(each) or "(?!)", re.IGNORECASE)
 
 
 async def note_servers(app: App, present: Collection[int], now: int) -> None:

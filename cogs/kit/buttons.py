@@ -6,7 +6,10 @@ from typing import Any, Concatenate, Generic, ParamSpec, Self
 
 import discord
 
+from bot.ladder.refusal import Refusal
+from bot.services import recovery
 from cogs.kit.answering import Interaction, Work, answer
+from cogs.kit.screens import Screen
 
 P = ParamSpec("P")
 
@@ -28,7 +31,25 @@ class Press(discord.ui.DynamicItem[discord.ui.Button[Any]], template=r"ts:(?P<ac
 async def _dispatch(interaction: Interaction, custom_id: str) -> None:
     _, name, *words = custom_id.split(":")
     arguments = [int(word) if word.isdigit() else word or None for word in words]
-    await answer(interaction, _HANDLERS[name](interaction, *arguments))
+    work = _refuse_as_lost() if _is_lost(interaction) else _HANDLERS[name](interaction, *arguments)
+    await answer(interaction, work)
+
+
+def _is_lost(interaction: Interaction) -> bool:
+    """Whether its ids may be ones that a restore has freed. An edit can give an old message new ids."""
+    message = interaction.message
+    return message is not None and any(
+        at and span.holds(at.timestamp())
+        for span in interaction.client.lost_spans
+        for at in (message.created_at, message.edited_at)
+    )
+
+
+async def _refuse_as_lost() -> Screen:
+    raise Refusal(
+        "My data was restored from a backup, and what this message shows may be lost, so its buttons no longer"
+        " work. Use the command again. A moderator sees which reports still wait with /match pending."
+    )
 
 
 async def on_interaction(interaction: Interaction) -> None:
@@ -36,6 +57,10 @@ async def on_interaction(interaction: Interaction) -> None:
     data: Any = interaction.data
     if interaction.type is discord.InteractionType.modal_submit and data["custom_id"].startswith("ts:"):
         await _dispatch(interaction, data["custom_id"])
+    # Every restore was before this, whatever the host's clock said.
+    client, at = interaction.client, discord.utils.snowflake_time(interaction.id).timestamp()
+    if any(span.until > at for span in client.lost_spans):
+        client.lost_spans = await recovery.lost_before(client.app, at)
 
 
 def typed_in(interaction: Interaction) -> str:

@@ -7,6 +7,7 @@ import pytest
 from db import schema
 from db.lock import locked
 from tests.db.damage import DAMAGES, execute, query, spoil
+from tests.db.freeze import RELEASED
 from tests.db.test_backups import fill_disk
 
 DATABASE = Path("topseed.db")
@@ -59,6 +60,15 @@ def test_a_restore_can_be_undone(topseed, exported):
     assert "no ladder" in topseed("export --guild 2").err
     topseed(f"restore {kept}")
     assert topseed("export --guild 2").out == exported
+
+
+def test_a_backup_of_the_first_format_is_restored_and_left_as_it_is(topseed):
+    execute("old.db", (RELEASED / "format_1.sql").read_text("utf-8"))
+    before = Path("old.db").read_bytes()
+    assert topseed("restore old.db").code == 0
+    assert query(DATABASE, "SELECT count(*) FROM lost_spans") == [(1,)]
+    assert (topseed("check").code, Path("old.db").read_bytes()) == (0, before)
+    assert list(Path().glob("*incoming*")) == []
 
 
 def test_nothing_is_restored_from_a_bad_file_or_under_a_reader(topseed, exported):
