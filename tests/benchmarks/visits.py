@@ -45,12 +45,13 @@ async def settle_in(server):
 
 async def reads(server, index):
     one, _ = _pair(index)
-    board = await server.slash(one, "leaderboard")
-    await server.press(one, board, "Find me")
+    await server.slash(one, "leaderboard")
     everyone = await server.slash(one, "leaderboard", "everyone", division="everyone")
     await server.press(one, everyone, "▶", "of the board")
     await server.slash(one, "leaderboard", "live", live=True)
-    await server.slash(one, "leaderboard", "lifetime", scope="lifetime")
+    # The only board that each of them is sure to be on.
+    lifetime = await server.slash(one, "leaderboard", "lifetime", scope="lifetime", division="everyone")
+    await server.press(one, lifetime, "Find me")
     await server.slash(one, "leaderboard", "Silver", division="Silver")
     await server.slash(1, "rank")
     await server.slash(1, "versus", opponent=User(2))
