@@ -4,13 +4,14 @@ import asyncio
 import logging
 import platform
 import sqlite3
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Hashable
 from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import discord
+from cachetools import LRUCache
 from discord import app_commands
 
 from bot import command_log, command_sync
@@ -63,6 +64,7 @@ class Topseed(discord.AutoShardedClient):
         self._is_open = False
         self.health = Health(self, self.app)
         self.studio = Studio()
+        self.board_pages: LRUCache[Hashable, Any] = LRUCache(64)
         self.site: Site | None = None
         self.scheduler = Scheduler(self.tick)
         self.tree = app_commands.CommandTree(

@@ -1,10 +1,14 @@
 """/leaderboard: a board, a page at a time."""
 
+from collections.abc import Mapping, Sequence
 from math import ceil
-from typing import Literal
+from typing import Any, Literal
+from weakref import ref
 
+import discord
 from discord import app_commands
 
+from bot.charts.specs import RankChart
 from bot.client import Topseed
 from bot.ladder.board import Section
 from bot.ladder.calendar import Scope
@@ -57,25 +61,43 @@ async def leaderboard_command(
 async def board_screen(
     client: Topseed, board: Board, section: Section | None = None, page: int = 0, marked: object = None
 ) -> Screen:
+    # The same rows are the same object for as long as nothing in them changes.
+    key = (
+        board.ranking.key,
+        ref(board.ranking.rows),
+        ref(board.before),
+        board.standing_in,
+        section,
+        page,
+        marked,
+    )
+    if not (made := client.board_pages.get(key)):
+        made = client.board_pages[key] = await _page(client, board, section, page, marked)
+    embed, buttons, chart = made
+    return await with_chart(client, Screen(discord.Embed.from_dict(embed), buttons=buttons), chart)
+
+
+async def _page(
+    client: Topseed, board: Board, section: Section | None, page: int, marked: object
+) -> tuple[Mapping[str, Any], Sequence[discord.ui.Item[Any]], RankChart | None]:
     rows, vantage, ladder = board.ranking.rows.positions(section), board.ranking.vantage, board.ladder
     pages = max(1, ceil(len(rows) / PAGE))
     page = min(page, pages - 1)
     shown = [board.ranking.rows[position] for position in rows[page * PAGE : (page + 1) * PAGE]]
-    screen = Screen(board_embed(board, shown, section, (page, pages), marked))
+    buttons: list[discord.ui.Item[Any]] = []
     if board.ranking.rows:
         # A live board's buttons carry no day, so that they stay live.
         view = ladder.id, vantage.scope, vantage.day if vantage.now is None else None, section
         arrows = pager(lambda label, to: turn.button(label, PLAIN, *view, to), page, pages)
-        screen.buttons = [*arrows, find_me.button("Find me", PLAIN, *view)]
+        buttons += [*arrows, find_me.button("Find me", PLAIN, *view)]
         if section is None and len(rows) < len(board.ranking.rows):
-            screen.buttons = [*screen.buttons, turn.button("Everyone", PLAIN, *view[:3], "everyone", 0)]
+            buttons.append(turn.button("Everyone", PLAIN, *view[:3], "everyone", 0))
         is_past = vantage.scope == "season" and vantage.now is None and vantage.day == board.span.last
-        link = page_button(client, ladder, vantage.scope, vantage.day if is_past else None)
-        screen.buttons = [*screen.buttons, *link]
+        buttons += page_button(client, ladder, vantage.scope, vantage.day if is_past else None)
     chart = None
     if shown and not page:
         chart = (await trails.trail(client.app, board, shown)).chart(board)
-    return await with_chart(client, screen, chart)
+    return board_embed(board, shown, section, (page, pages), marked).to_dict(), buttons, chart
 
 
 async def _turned(

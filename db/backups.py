@@ -13,7 +13,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from db.inspection import UnusableDatabase, check_pages, looking_at
+from db.inspection import UnusableDatabase, check_pages, looking_at, spare_memory
 
 DEFAULT_FOLDER = Path("backups")
 DAY = 86_400
@@ -58,6 +58,7 @@ def copy(source: Path, target: Path, is_stopped: Callable[[], bool] = bool) -> N
         target.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         with looking_at(source) as connection, written_whole(target) as partial:
             _check_room(connection, target.parent)
+            spare_memory(connection)
             connection.set_progress_handler(is_stopped, _STEPS_BETWEEN_LOOKS)
             connection.execute("VACUUM INTO ?", (str(partial.resolve()),))
             with looking_at(partial) as written:

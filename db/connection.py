@@ -115,14 +115,20 @@ class Session:
         else:
             await self._in_the_thread().executemany(sql, rows)
 
-    async def insert(self, into: str, values: str, rows: Sequence[Row]) -> None:
-        """Many rows to a statement, since each statement has to get the interpreter back from a busy thread."""
+    async def insert(self, into: str, common: Row, rows: Sequence[Row]) -> None:
+        """Rows that all begin with the same values.
+
+        Many go to a statement, since each statement has to get the interpreter back from a busy thread.
+        """
+        if not rows:
+            return
+        values = ", ".join([*(f"?{index + 1}" for index in range(len(common))), *"?" * len(rows[0])])
         done = 0
         for size in _GROUPS if len(rows) > _FEW_ROWS else (1,):
             starts = range(done, len(rows) - size + 1, size)
-            if groups := [[*chain.from_iterable(rows[start : start + size])] for start in starts]:
+            if groups := [[*chain(common, *rows[start : start + size])] for start in starts]:
                 # Any error ends the transaction, so SQLite need keep no journal to undo one statement.
-                sql = f"INSERT OR FAIL INTO {into} VALUES {','.join([values] * size)}"
+                sql = f"INSERT OR FAIL INTO {into} VALUES {','.join([f'({values})'] * size)}"
                 await self.run_many(sql, groups if size == 1 else iter(groups))
             done += size * len(groups)
 
@@ -151,6 +157,7 @@ class Session:
 class Database:
     def __init__(self, path: Path, *, is_alone: bool = False) -> None:
         self.path, self.is_alone = path, is_alone
+        self._cache_kb = _BULK_CACHE_KB if is_alone else _CACHE_KB
         self._opened: list[_Link] = []
         # Tasks that shared a connection would share its transaction, so each borrows one for itself.
         self._writer: asyncio.Queue[_Link] = asyncio.Queue()
@@ -158,13 +165,12 @@ class Database:
 
     async def open(self) -> None:
         await asyncio.to_thread(migrate, self.path)
-        cache_kb = _BULK_CACHE_KB if self.is_alone else _CACHE_KB
         for pool in (self._writer, *[self._readers] * _READERS):
             self._opened.append(connection := _Link(self.path))
             await connection
             await connection.executescript(
                 "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;"
-                f"PRAGMA query_only = {pool is self._readers}; PRAGMA cache_size = -{cache_kb};"
+                f"PRAGMA query_only = {pool is self._readers}; PRAGMA cache_size = -{self._cache_kb};"
             )
             pool.put_nowait(connection)
 
@@ -186,7 +192,7 @@ class Database:
     async def read_at_length(self) -> AsyncIterator[Session]:
         """A snapshot on a connection of its own, so that slow work keeps no command waiting."""
         async with (connection := _Link(self.path)):
-            await connection.execute("BEGIN")
+            await connection.executescript(f"PRAGMA cache_size = -{self._cache_kb}; BEGIN")
             yield Session(connection, is_patient=self.is_alone)
 
     @asynccontextmanager

@@ -72,13 +72,13 @@ async def revised_before(
     )
 
 
-async def named_between(
+async def careers_across(
     tx: Session, generation: int, other: Position, position: Position
-) -> list[tuple[Hashable, str, bytes | None]]:
-    """The same of each player who has an entry between the position and another, earlier or later."""
+) -> list[tuple[Hashable, bytes | None]]:
+    """The last career before a position of each player with an entry between that and another, on either side."""
     return await tx.rows(
-        f"SELECT id, name, ({_LAST_CAREER.format('players.id')}) FROM players WHERE id IN (SELECT player_id"
-        " FROM history WHERE generation = ?1 AND (at, number) >= (?4, ?5) AND (at, number) < (?6, ?7))",
+        f"SELECT id, ({_LAST_CAREER.format('id')}) FROM (SELECT DISTINCT +player_id AS id FROM history"
+        " WHERE generation = ?1 AND (at, number) >= (?4, ?5) AND (at, number) < (?6, ?7))",
         (generation, *position, *min(other, position), *max(other, position)),
     )
 
@@ -162,5 +162,5 @@ async def rewind(tx: Session, generation: int, since: Position) -> None:
 async def append(
     tx: Session, generation: int, stamp: int, marks: list[NewMark], rows: list[HistoryRow]
 ) -> None:
-    await tx.insert("marks", f"({generation:d}, ?, ?, ?, {stamp:d}, ?)", marks)
-    await tx.insert("history", f"({generation:d}, ?, ?, ?, ?)", rows)
+    await tx.insert("marks (generation, stamp, at, number, played_day, shared)", (generation, stamp), marks)
+    await tx.insert("history", (generation,), rows)

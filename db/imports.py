@@ -130,6 +130,11 @@ async def _remove_unused_players(tx: Session, ladder_id: int) -> None:
     # An import that is under way may be about to seat them.
     if await tx.value("SELECT 1 FROM imports WHERE ladder_id = ? AND state = 'staged'", (ladder_id,)):
         return
+    # The search for all that may need them reads the whole log.
+    if not await tx.value(
+        "SELECT 1 FROM imported_players WHERE ladder_id = ? AND import_id IS NULL", (ladder_id,)
+    ):
+        return
     revision = await players.revision(tx, ladder_id)
     # A member stays as long as another name leads to them, so this takes two rounds.
     while await tx.run(f"DELETE FROM players WHERE id IN ({_UNUSED})", (ladder_id,)):

@@ -93,7 +93,13 @@ def verify_references(path: Path) -> None:
             raise _damaged(path, f"a row of {orphans[0][0]} refers to a missing row of {orphans[0][2]}")
 
 
+def spare_memory(connection: sqlite3.Connection) -> None:
+    """For one pass over the file, to which a cache adds nothing. What it took would stay with the process."""
+    connection.execute("PRAGMA cache_size = -200")
+
+
 def check_pages(connection: sqlite3.Connection, path: Path, check: Check) -> None:
+    spare_memory(connection)
     verdict = connection.execute(f"PRAGMA {check}(1)").fetchall()[0][0]
     if verdict != "ok":
         raise _damaged(path, verdict.splitlines()[-1])

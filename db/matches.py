@@ -98,11 +98,21 @@ async def around(tx: Session, ladder_id: int, player_id: object, first: int, las
     return await select(
         tx,
         ladder_id,
-        "matches m INDEXED BY matches_in_order WHERE ladder_id = ? AND played_at BETWEEN ? AND ?"
-        " AND status IN ('pending', 'disputed', 'confirmed') AND import_id IS NULL AND points IS NULL"
-        " AND EXISTS (SELECT 1 FROM seats s WHERE player_id = ? AND s.number = m.number) ORDER BY number",
+        "matches WHERE ladder_id = ?1 AND number IN (SELECT number FROM seats WHERE player_id = ?4 AND number >="
+        " (SELECT min(+number) FROM matches INDEXED BY matches_in_order WHERE ladder_id = ?1"
+        " AND played_at BETWEEN ?2 AND ?3)) AND +played_at BETWEEN ?2 AND ?3"
+        " AND status IN ('pending', 'disputed', 'confirmed') AND import_id IS NULL AND points IS NULL ORDER BY number",
         (ladder_id, first, last, player_id),
     )
+
+
+async def count_together(tx: Session, player_id: object, other: object, latest: int) -> int:
+    """In how many of a player's latest entries the other sat too."""
+    sql = (
+        "SELECT count(*) FROM seats WHERE player_id = ? AND number IN"
+        " (SELECT number FROM seats WHERE player_id = ? ORDER BY number DESC LIMIT ?)"
+    )
+    return int(await tx.value(sql, (other, player_id, latest)))
 
 
 async def meetings(

@@ -20,7 +20,8 @@ async def move_games(tx: Session, ladder_id: int, numbers: list[int], source: in
 
 async def aliases(tx: Session, ladder_id: int, player_id: int) -> list[int]:
     return await tx.column(
-        "SELECT id FROM players WHERE ladder_id = ? AND merged_into = ?", (ladder_id, player_id)
+        "SELECT id FROM players WHERE +ladder_id = ? AND merged_into = ?",
+        (ladder_id, player_id),
     )
 
 

@@ -50,11 +50,12 @@ async def by_names(tx: Session, ladder_id: int, keys: Iterable[str]) -> list[Pla
 
 async def search(tx: Session, ladder_id: int, key: str, limit: int) -> list[PlayerRow]:
     """Players whose name holds this text, those that begin with it first."""
-    condition = (
-        "ladder_id = ?1 AND instr(name_key, ?2) AND merged_into IS NULL"
-        " ORDER BY instr(name_key, ?2) > 1, name_key LIMIT ?3"
-    )
-    return await _where(tx, condition, (ladder_id, key, limit))
+    # Two searches along the index, each of which stops when it has enough.
+    found: list[PlayerRow] = []
+    for where in ("name_key >= ?2 AND name_key < ?2 || x'ff'", "instr(name_key, ?2) > 1"):
+        condition = f"ladder_id = ?1 AND {where} AND merged_into IS NULL ORDER BY name_key LIMIT ?3"
+        found += await _where(tx, condition, (ladder_id, key, limit - len(found)))
+    return found
 
 
 async def names_with(tx: Session, ladder_id: int, key: str) -> list[tuple[Hashable, str]]:

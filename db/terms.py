@@ -6,13 +6,14 @@ What was set for an account that has since been merged holds for the player it w
 from db.connection import Session
 
 _PLAYER = "coalesce(merged_into, players.id)"
+_ACCOUNTS = "SELECT ?2 UNION ALL SELECT id FROM players WHERE merged_into = ?2"
 
 
 async def starts(tx: Session, ladder_id: int) -> list[tuple[int, float]]:
     """A player's own comes last."""
     return await tx.rows(
-        f"SELECT {_PLAYER}, start_rating FROM players WHERE ladder_id = ? AND start_rating IS NOT NULL"
-        " ORDER BY merged_into IS NULL, id",
+        f"SELECT {_PLAYER}, start_rating FROM players INDEXED BY players_with_starts"
+        " WHERE ladder_id = ? AND start_rating IS NOT NULL ORDER BY merged_into IS NULL, id",
         (ladder_id,),
     )
 
@@ -23,16 +24,16 @@ async def set_start(tx: Session, player_id: int, rating: float | None) -> None:
 
 async def suspensions(tx: Session, ladder_id: int) -> list[tuple[int, int]]:
     return await tx.rows(
-        f"SELECT {_PLAYER}, max(suspended_until) FROM players WHERE ladder_id = ? AND suspended_until IS NOT NULL"
-        " GROUP BY 1",
+        f"SELECT {_PLAYER}, max(suspended_until) FROM players INDEXED BY players_suspended"
+        " WHERE ladder_id = ? AND suspended_until IS NOT NULL GROUP BY 1",
         (ladder_id,),
     )
 
 
 async def suspend(tx: Session, ladder_id: int, player_id: int, until: int | None) -> None:
     await tx.run(
-        f"UPDATE players SET suspended_until = ? WHERE ladder_id = ? AND {_PLAYER} = ?",
-        (until, ladder_id, player_id),
+        f"UPDATE players SET suspended_until = ?3 WHERE +ladder_id = ?1 AND id IN ({_ACCOUNTS})",
+        (ladder_id, player_id, until),
     )
 
 
@@ -46,9 +47,7 @@ async def leave(tx: Session, ladder_id: int) -> list[tuple[int, int, int]]:
 
 async def set_leave(tx: Session, ladder_id: int, player_id: int, today: int, last_day: int) -> None:
     """Replace a player's leave from today on. Days that are over stay as they were."""
-    theirs = (
-        f"ladder_id = ?1 AND player_id IN (SELECT id FROM players WHERE ladder_id = ?1 AND {_PLAYER} = ?2)"
-    )
+    theirs = f"ladder_id = ?1 AND player_id IN ({_ACCOUNTS})"
     await tx.run(f"DELETE FROM leave WHERE {theirs} AND first_day >= ?3", (ladder_id, player_id, today))
     await tx.run(
         f"UPDATE leave SET last_day = ?3 - 1 WHERE {theirs} AND last_day >= ?3", (ladder_id, player_id, today)

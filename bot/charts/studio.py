@@ -19,7 +19,7 @@ class Studio:
     def __init__(
         self,
         *,
-        cache_bytes: int = 8 << 20,
+        cache_bytes: int = 4 << 20,
         queue_limit: int = 64,
         # Generous, as matplotlib's first import on a machine indexes every installed font.
         timeout: float = 30,

@@ -69,8 +69,13 @@ class Decay:
         def steps_after(day: int) -> int:
             return self.steps(player, career, day, season)
 
+        index = 0
         for steps in range(steps_after(days.first - 1) + 1, steps_after(days.last) + 1):
-            yield closes[bisect_left(closes, steps, key=steps_after)], self.totals[steps]
+            # Most steps come the day after the last.
+            if steps_after(closes[index]) < steps:
+                index = bisect_left(closes, steps, index, key=steps_after)
+            yield closes[index], self.totals[steps]
+            index += 1
 
     def _count(self, first: int, last: int) -> int:
         if last < first:

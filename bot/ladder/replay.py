@@ -48,7 +48,7 @@ class Replay:
         self._spans = dict.fromkeys(self.scopes, _NO_DAYS)
         self._distinct = list(self.tables.values())
         self.decay = Decay(rules, [])
-        self.day = self._last_played = 0
+        self.day = self._last_played = self.resumed_at = 0
         self.calendar = rules.calendar
         self._day_ends: float = -inf
         self._season = _NO_DAYS
@@ -64,7 +64,9 @@ class Replay:
     def resume(self, at: int, shared: tuple[float, ...], played_days: list[int]) -> None:
         """Start just after the entry at this time, from the ladder's state then."""
         # Each scope keeps a table of its own, as nothing tells whether they began together.
-        self._spans = {scope: self.calendar.span(scope, self.calendar.day(at)) for scope in self.scopes}
+        day = self.calendar.day(at)
+        self._spans = {scope: self.calendar.span(scope, day) for scope in self.scopes}
+        self.resumed_at = at
         self.turn_to(at)
         self.decay.played_days = played_days
         self._last_played = played_days[-1] if played_days else 0

@@ -90,7 +90,7 @@ class Chronicle:
 
     def ranks(self, player: Player) -> tuple[int | None, ...]:
         """On each day from that of the first game; None before the player's own."""
-        ranks = self._ranks[player]
+        ranks = self._ranks.get(player, ())
         return (None,) * (len(self._sizes) - len(ranks)) + tuple(ranks)
 
     def _close_before(self, day: int) -> None:

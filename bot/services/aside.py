@@ -2,16 +2,21 @@
 
 import asyncio
 import gc
+import logging
 import sys
 from collections.abc import Awaitable, Callable
+from concurrent.futures import BrokenExecutor
 from functools import partial
 from pathlib import Path
 from time import monotonic
 from typing import Concatenate, ParamSpec, TypeVar
 
 from bot import workers
+from bot.ladder.refusal import Refusal
 from bot.services.app import App, opened
 from db import ladders
+
+log = logging.getLogger(__name__)
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -43,6 +48,12 @@ async def aside(
                     worker, partial(_in_worker, app.db.path, app.now(), work, *args, **kwargs)
                 )
             return await job
+        except BrokenExecutor:
+            log.error("A worker died during %s. The host may be out of memory", work.__qualname__)
+            raise Refusal(
+                "That was cut off, perhaps for lack of memory, and nothing is half done. "
+                "Try again, and if it happens again, tell whoever hosts the bot."
+            ) from None
         finally:
             workers.end_worker(worker)
 

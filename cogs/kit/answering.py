@@ -78,10 +78,13 @@ async def answer(interaction: Interaction, work: Work, *, private: bool = False)
     if len(answering) >= MOST_AT_ONCE:
         work.close()
         work = _too_busy()
-    task = asyncio.create_task(_answer(interaction, work, private))
+    task = asyncio.current_task()
+    assert task
     answering.add(task)
-    task.add_done_callback(answering.discard)
-    await task
+    try:
+        await _answer(interaction, work, private)
+    finally:
+        answering.discard(task)
 
 
 async def _too_busy() -> Screen:
@@ -98,13 +101,23 @@ def _first_answer() -> Iterator[None]:
             raise
 
 
+async def _defer(interaction: Interaction, private: bool) -> None:
+    with _first_answer():
+        await interaction.response.defer(ephemeral=private)
+
+
 async def _answer(interaction: Interaction, work: Work, private: bool) -> None:
-    task = asyncio.create_task(_outcome(interaction, work))
+    deferring: list[asyncio.Task[None]] = []
+    timer = asyncio.get_running_loop().call_later(
+        PATIENCE, lambda: deferring.append(asyncio.create_task(_defer(interaction, private)))
+    )
     try:
-        if is_slow := not (await asyncio.wait([task], timeout=PATIENCE))[0]:
-            with _first_answer():
-                await interaction.response.defer(ephemeral=private)
-        screen = await task
+        screen = await _outcome(interaction, work)
+    finally:
+        timer.cancel()
+    try:
+        if is_slow := bool(deferring):
+            await deferring[0]
         if isinstance(screen, discord.ui.Modal):
             if not is_slow:
                 await interaction.response.send_modal(screen)
@@ -117,7 +130,7 @@ async def _answer(interaction: Interaction, work: Work, private: bool) -> None:
         # A fault in the request is ours; anything else is Discord's or the network's.
         is_ours = isinstance(error, discord.HTTPException) and error.status == 400
         log.log(logging.ERROR if is_ours else logging.WARNING, "Could not answer an interaction: %s", error)
-        screen, message_id = await task, 0
+        message_id = 0
     later = [screen.then(message_id)] if isinstance(screen, Screen) and screen.then else []
     if message_id and isinstance(interaction.user, discord.Member):
         later += [follow_up(interaction) for follow_up in interaction.client.follow_ups]

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from datetime import date
+from functools import lru_cache
 
 import discord
 
@@ -39,6 +40,8 @@ def short(text: str, limit: int = _LONGEST_NAME) -> str:
     return text if len(text) <= limit else f"{text[: limit - 1]}…"
 
 
+# A board shows the same few again and again.
+@lru_cache(512)
 def name(text: str) -> str:
     shown = plain(short(text))
     # Without isolation a right-to-left name pulls the numbers beside it out of order.

@@ -21,7 +21,7 @@ import aiohttp
 
 from tests.benchmarks import offered, processes, visits
 from tests.benchmarks.ladders import fill
-from tests.benchmarks.timed import Timed
+from tests.benchmarks.timed import PAUSE, Timed
 from tests.loopback.discord import Loopback
 
 # Late in a season, when its board is at its longest.
@@ -56,8 +56,13 @@ async def started(stack, size=None, *, pages=False):
 async def compare(visit, rounds, floor, small, large):
     for index in range(rounds):
         for server in (small, large):
+            # A process that has been idle answers twice as slowly, so each is woken before it is timed.
+            await floor.discord.slash(floor.guild, 1, "ping")
+            await asyncio.sleep(PAUSE)
             for _ in range(3):
                 await floor.slash(1, "ping", says="Pong")
+            await server.discord.slash(server.guild, 1, "history")
+            await asyncio.sleep(PAUSE)
             await visit(server, index)
     ping = median(floor.seconds.pop("/ping"))
     print(f"{visit.__name__}: the floor takes {1000 * ping:.2f} ms")

@@ -10,7 +10,7 @@ from bot.ladder.replay import Replay
 from bot.services import ladders, roster
 from bot.services.app import Actor, opened
 from bot.services.managing.settings import create
-from bot.services.rankings import boards
+from bot.services.rankings import tables
 from bot.services.reporting import decisions, reports
 from bot.services.reporting.reports import Duel, Report
 from bot.services.transfer import exporting
@@ -48,7 +48,7 @@ class Club:
         async with self.app.db.read() as tx:
             return list(
                 (
-                    await boards.ranking(self.app, tx, await ladders.load(self.app, tx, self.id), scope, day)
+                    await tables.ranking(self.app, tx, await ladders.load(self.app, tx, self.id), scope, day)
                 ).rows
             )
 

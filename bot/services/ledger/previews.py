@@ -7,14 +7,14 @@ from typing import NamedTuple
 from bot.ladder.board import Place, Table, Vantage
 from bot.ladder.calendar import Scope
 from bot.ladder.matches import Player
-from bot.ladder.merit import Judge, Record
+from bot.ladder.merit import Judge
 from bot.ladder.replay import Replay
 from bot.services.app import App
 from bot.services.aside import LONG_LOG, aside
 from bot.services.ladders import Ladder, load
 from bot.services.ledger.replaying import Draft, career_of, derived, replay_before
-from bot.services.rankings import boards, tables
-from db import history, players
+from bot.services.rankings import tables
+from db import history
 from db.connection import Session
 from db.matches import END, START, Position
 
@@ -80,18 +80,14 @@ async def _preview(app: App, draft: Draft, about: Player) -> Preview:
         ladder = await load(app, tx, changed.id)
         olds = [
             (
-                await boards.ranking(
+                await tables.ranking(
                     app, tx, ladder, each if each in ladder.settings.scopes else "lifetime", today, now
                 )
             ).rows
             for each in scopes
         ]
         replay, careers = await _replayed(tx, ladder, draft)
-        names = {player: record.name for player in careers if (record := olds[0].records.get(player))}
-        names |= {row.id: row.name for row in (await players.by_ids(tx, careers.keys() - names)).values()}
-    changes = {
-        player: Record(names[player], career) if career else None for player, career in careers.items()
-    }
+        changes = await tables.named(tx, olds[0].records, careers)
 
     def compare() -> Preview:
         records, result = tables.with_changes(olds[0].records, changes), {}

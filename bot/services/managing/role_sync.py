@@ -13,7 +13,7 @@ from bot.ladder.rewards import earners
 from bot.services import ladders
 from bot.services.app import Actor, App
 from bot.services.managing.roles import Setup, setup_of
-from bot.services.rankings import boards
+from bot.services.rankings import tables
 from bot.services.season import seasons
 from db import players, roles
 from db.connection import Session
@@ -81,7 +81,7 @@ async def _wanted(app: App, tx: Session, setup: Setup, now: int) -> list[tuple[i
 
     async def board(scope: Scope, *, needed: bool) -> Standings:
         today = ladder.calendar.day(now)
-        return (await boards.ranking(app, tx, ladder, scope, today, now)).rows if needed else NOBODY
+        return (await tables.ranking(app, tx, ladder, scope, today, now)).rows if needed else NOBODY
 
     main = await board(settings.main_scope, needed=bool(kinds & {"first", "band"}))
     lifetime = await board("lifetime", needed=settings.divisions and bool(kinds & {*DIVISIONS}))

@@ -18,7 +18,7 @@ from bot.ladder.settings import Settings
 from bot.services import audit, ladders, roster
 from bot.services.app import Actor, App
 from bot.services.ladders import Ladder
-from bot.services.rankings import boards
+from bot.services.rankings import tables
 from db import players, puzzles
 from db.connection import Session
 from db.players import PlayerRow
@@ -115,7 +115,7 @@ def _row(puzzle: Puzzle) -> PuzzleRow:
 
 async def caps(app: App, tx: Session, ladder: Ladder, ids: Iterable[int | None]) -> list[Cap]:
     now = app.now()
-    rows = (await boards.ranking(app, tx, ladder, "lifetime", ladder.calendar.day(now), now)).rows
+    rows = (await tables.ranking(app, tx, ladder, "lifetime", ladder.calendar.day(now), now)).rows
     forms = [row.form if (row := rows.of(player)) else None for player in ids]
     ratings, is_variant = rows.ratings, ladder.settings.puzzles == "variant"
     return [

@@ -2,9 +2,8 @@
 
 import asyncio
 import json
-from collections.abc import Hashable
 from dataclasses import dataclass
-from typing import Generic, Literal, NamedTuple, TypeVar
+from typing import Literal, NamedTuple
 
 from bot.ladder.board import NOBODY, Announcement, Standing, Standings, Table, Vantage
 from bot.ladder.calendar import Scope, Span
@@ -16,21 +15,10 @@ from bot.ladder.systems.base import Reading
 from bot.services import ladders
 from bot.services.app import Actor, App
 from bot.services.ladders import Ladder
-from bot.services.ledger.replaying import replay_after
-from bot.services.rankings import tables
-from bot.services.rankings.tables import end_of
+from bot.services.rankings.tables import Ranking, end_of, ranking
 from db import history, players, seasons
 from db.connection import Session
 from db.seasons import FinalRow, PlaceRow
-
-Rows = TypeVar("Rows", bound=Standings, covariant=True)
-
-
-class Ranking(NamedTuple, Generic[Rows]):
-    vantage: Vantage
-    rows: Rows
-    # Changes whenever anything up to that day does.
-    key: Hashable
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,16 +60,6 @@ def scope_of(ladder: Ladder, scope: Scope | None) -> Scope:
     if scope is not None and scope not in ladder.settings.scopes:
         raise Refusal(f"{ladder.name} has no seasons. Choose lifetime or year.")
     return scope or ladder.settings.main_scope
-
-
-async def ranking(
-    app: App, tx: Session, ladder: Ladder, scope: Scope, day: int, now: int | None = None
-) -> Ranking[Table]:
-    """A scope at the close of a day, or during it. Whoever is suspended now is on no board."""
-    mark = await history.mark_before(tx, ladder.generation, end_of(ladder, day))
-    vantage = Vantage(await replay_after(tx, ladder, mark), scope, day, now, ladder.suspended(app.now()))
-    key = ladder.id, ladder.version, scope, day, now is None, vantage.hidden, mark and mark[:3]
-    return Ranking(vantage, await tables.table(app, tx, ladder, vantage), key)
 
 
 async def board(

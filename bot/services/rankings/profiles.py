@@ -15,7 +15,7 @@ from bot.services import ladders, roster
 from bot.services.app import Actor, App
 from bot.services.ladders import Ladder
 from bot.services.ledger.replaying import career_of, careers_before
-from bot.services.rankings import boards
+from bot.services.rankings import boards, tables
 from bot.services.roster import Who
 from bot.services.season import seasons
 from bot.services.season.seasons import Finish
@@ -78,7 +78,7 @@ async def profile(
             for each in ladder.settings.scopes
             if career and career.last_played >= ladder.calendar.span(each, today).first
         }
-        ranking = await boards.ranking(app, tx, ladder, asked if asked in forms else "lifetime", today, now)
+        ranking = await tables.ranking(app, tx, ladder, asked if asked in forms else "lifetime", today, now)
         vantage, standing = ranking.vantage, ranking.rows.of(player.id)
         if career is None or standing is None:
             raise Refusal(f"{player.name} has no confirmed games on {ladder.name} yet.")

@@ -8,7 +8,6 @@ from bot.ladder.matches import Match, Player, Side
 from bot.ladder.replay import Replay
 from bot.services.ladders import Ladder
 from bot.services.ledger.replaying import careers_before, replay_before
-from db import history
 from db.connection import Session
 from db.matches import END
 
@@ -25,10 +24,9 @@ class Stakes(NamedTuple):
 
 async def ready(tx: Session, ladder: Ladder, players: Sequence[Player], now: int) -> tuple[Replay, int]:
     """A replay that is about to play these players' next match, and the time of that match."""
-    mark = await history.mark_before(tx, ladder.generation, END)
-    # A match dated today counts as played at noon, which may be ahead.
-    at = max(now, mark.at) if mark else now
     replay = await replay_before(tx, ladder, END, players)
+    # A match dated today counts as played at noon, which may be ahead.
+    at = max(now, replay.resumed_at)
     replay.turn_to(at)
     replay.admit(players, at)
     return replay, at

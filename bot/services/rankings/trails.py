@@ -13,9 +13,9 @@ from bot.ladder.merit import Field
 from bot.services import ladders
 from bot.services.app import App
 from bot.services.ladders import Ladder
-from bot.services.rankings import boards, tables
-from bot.services.rankings.boards import Board, Ranking
-from bot.services.rankings.tables import end_of
+from bot.services.rankings import tables
+from bot.services.rankings.boards import Board
+from bot.services.rankings.tables import Ranking, end_of
 from db import history
 from db.connection import Session
 
@@ -56,7 +56,7 @@ async def trail(app: App, board: Board, followed: list[Standing], days: int = CH
                 return Trail((), ())
             ranks = {}
             if vantage.closed >= vantage.span.first:
-                closed = await boards.ranking(app, tx, ladder, vantage.scope, vantage.closed)
+                closed = await tables.ranking(app, tx, ladder, vantage.scope, vantage.closed)
                 ranks = await _closed_ranks(app, tx, ladder, closed, who, days)
     lines = [RankLine(row.name, ranks.get(row.player, ()) + (row.rank,) * is_live) for row in followed]
     return drawn(vantage.day, lines)
@@ -111,7 +111,7 @@ async def _fields(
         for day in missing:
             if marks[day] != marks[standing_at]:
                 between = (ends[standing_at], 0), (ends[day], 0)
-                field.change(row[::2] for row in await history.named_between(tx, ladder.generation, *between))
+                field.change(await history.careers_across(tx, ladder.generation, *between))
             found[day], standing_at = field.merits(day), day
             await asyncio.sleep(0)
     for day in ends:

@@ -77,8 +77,9 @@ async def report(app: App, actor: Actor, ladder_name: str | None, told: Report) 
             if ladder.calendar.day(app.now()) - ladder.calendar.day(match.at) > BACKDATE_DAYS:
                 raise Refusal(f"That is more than {BACKDATE_DAYS} days ago. Ask a moderator to add it.")
         is_dated = told.played is not None
-        unseen = await _unseen(tx, ladder, actor, me.id, match, is_dated=is_dated) if me else None
-        twin = unseen or (await _twin(tx, ladder, me.id, match, is_dated=is_dated) if me else None)
+        near = await _around(tx, ladder, match)
+        unseen = await _unseen(tx, ladder, actor, me.id, match, near, is_dated=is_dated) if me else None
+        twin = unseen or (await _twin(tx, ladder, me.id, match, near, is_dated=is_dated) if me else None)
         if me is None or twin is None:
             return Reported(ladder, await enter(app, tx, actor, ladder, match))
         rematch = await proposals.make(app, tx, ladder.id, actor, "rematch", {"match": match})
@@ -182,13 +183,20 @@ async def enter(
 
 
 async def _unseen(
-    tx: Session, ladder: Ladder, actor: Actor, me: int, match: Match, *, is_dated: bool
+    tx: Session,
+    ladder: Ladder,
+    actor: Actor,
+    me: int,
+    match: Match,
+    near: list[matches.Stored],
+    *,
+    is_dated: bool,
 ) -> MatchRow | None:
     """This person's own report of this game, if it has no card but the moderators' copy."""
     if not actor.channels:
         return None
     elsewhere = {ladder.settings.review_channel} - {actor.channels[0]}
-    for row, seats in await _around(tx, ladder, match.players[0], match):
+    for row, seats in near:
         if (
             row.reporter_id == me
             and _is_near(ladder, row, match, is_dated=is_dated)
@@ -199,9 +207,9 @@ async def _unseen(
     return None
 
 
-async def _around(tx: Session, ladder: Ladder, player: object, match: Match) -> list[matches.Stored]:
+async def _around(tx: Session, ladder: Ladder, match: Match) -> list[matches.Stored]:
     near = await matches.around(
-        tx, ladder.id, player, match.at - _SAME_GAME_WAITING, match.at + _SAME_GAME_WAITING
+        tx, ladder.id, match.players[0], match.at - _SAME_GAME_WAITING, match.at + _SAME_GAME_WAITING
     )
     game = await games.ended_by(tx, ladder, match) if near else None
     # What was reported before a game began is not that game.
@@ -219,11 +227,13 @@ def _is_near(ladder: Ladder, row: MatchRow, match: Match, *, is_dated: bool) -> 
     return row.status != "confirmed" or apart <= _SAME_GAME_CONFIRMED
 
 
-async def _twin(tx: Session, ladder: Ladder, me: int, match: Match, *, is_dated: bool) -> MatchRow | None:
+async def _twin(
+    tx: Session, ladder: Ladder, me: int, match: Match, near: list[matches.Stored], *, is_dated: bool
+) -> MatchRow | None:
     """Someone else's report of what looks like this game, which this player has not yet answered."""
     if match.side_of(me) is None:
         return None
-    for row, seats in await _around(tx, ladder, me, match):
+    for row, seats in near:
         if row.reporter_id == me or not same_result(match, log.match_of(row, seats)):
             continue
         if _is_near(ladder, row, match, is_dated=is_dated) and all(

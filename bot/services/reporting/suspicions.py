@@ -86,8 +86,13 @@ def _loss(match: Match) -> tuple[Player, Player] | None:
     return match.players[loser], match.players[1 - loser]
 
 
-async def _latest(tx: Session, ladder: Ladder, player: Player) -> tuple[list[Match], bool]:
-    """Those of a player's latest games that count or may yet, and whether the player is new."""
+async def _latest(tx: Session, ladder: Ladder, player: Player, other: Player) -> tuple[list[Match], bool]:
+    """Those of a player's latest games that count or may yet, and whether the player is new.
+
+    None are read if too few were with the other to make a pattern, as is usual.
+    """
+    if await matches.count_together(tx, player, other, NEW_GAMES + 1) < min(_FEEDING, _FARMING):
+        return [], False
     found = await matches.latest(tx, ladder.id, ladder.imports, [player], NEW_GAMES + 1)
     games = [
         log.match_of(row, seats) for row, seats in found if row.status in ("pending", "disputed", "confirmed")
@@ -98,7 +103,7 @@ async def _latest(tx: Session, ladder: Ladder, player: Player) -> tuple[list[Mat
 async def _feeding(tx: Session, ladder: Ladder, match: Match) -> tuple[Player, int] | None:
     if (loss := _loss(match)) is None:
         return None
-    games, is_new = await _latest(tx, ladder, loss[0])
+    games, is_new = await _latest(tx, ladder, *loss)
     is_feeding = is_new and len(games) >= _FEEDING and all(_loss(game) == loss for game in games)
     return (loss[0], len(games)) if is_feeding else None
 
@@ -106,6 +111,6 @@ async def _feeding(tx: Session, ladder: Ladder, match: Match) -> tuple[Player, i
 async def _farming(tx: Session, ladder: Ladder, match: Match) -> tuple[Player, int] | None:
     if (loss := _loss(match)) is None:
         return None
-    games = (await _latest(tx, ladder, loss[1]))[0][:_FARMING]
+    games = (await _latest(tx, ladder, loss[1], loss[0]))[0][:_FARMING]
     is_farming = len(games) == _FARMING and all(_loss(game) == loss for game in games)
     return (loss[1], _FARMING) if is_farming else None

@@ -5,9 +5,11 @@ from typing import NamedTuple, cast
 
 from bot.charts.specs import RankLine
 from bot.ladder.board import SHORTEST_LEADERBOARD, Vantage
+from bot.ladder.calendar import Span
 from bot.ladder.matches import Player
 from bot.ladder.season_report import Award, Chronicle, Kind
 from bot.services.app import App
+from bot.services.aside import LONG_LOG, aside
 from bot.services.ladders import Ladder
 from bot.services.ledger import log
 from bot.services.ledger.replaying import careers_before, replay_before
@@ -16,7 +18,7 @@ from bot.services.rankings.boards import Board
 from bot.services.rankings.tables import end_of
 from bot.services.rankings.trails import Trail, drawn
 from bot.services.season.seasons import Period
-from db import seasons
+from db import history, seasons
 from db.connection import Session
 
 
@@ -49,29 +51,30 @@ async def report(app: App, tx: Session, ladder: Ladder, scope: Period, last_day:
     key = "honours", board.ranking.key
     honours: Honours | None = app.trails.get(key)
     if honours is None:
-        honours = app.trails[key] = await _derived(app, tx, board)
+        period = end_of(ladder, board.span.first - 1), end_of(ladder, board.span.last)
+        is_heavy = await history.has_more(tx, ladder.generation, *period, LONG_LOG)
+        charted = board.ranking.rows.players[:SHORTEST_LEADERBOARD]
+        honours = app.trails[key] = await aside(app, is_heavy, _derived, ladder, scope, board.span, charted)
     return Report(board, honours)
 
 
-async def _derived(app: App, tx: Session, board: Board) -> Honours:
-    ladder, span = board.ladder, board.span
+async def _derived(app: App, ladder: Ladder, scope: Period, span: Span, charted: list[Player]) -> Honours:
+    """From a snapshot of its own. If the log has changed since the board's, the key is outdated as well."""
     start, known = end_of(ladder, span.first - 1), set[Player]()
-    replay = await replay_before(tx, ladder, start, ())
-    chronicle = Chronicle(
-        Vantage(replay, board.ranking.vantage.scope, span.last, hidden=ladder.suspended(app.now()))
-    )
 
     def enter(entries: list[log.Entry]) -> None:
         for entry in entries:
             chronicle.enter(*entry)
 
-    async for found in log.chunks(tx, ladder, start, end_of(ladder, span.last)):
-        entries = await asyncio.to_thread(log.counted, found)
-        arriving = {player for entry in entries for player in entry.match.players} - known
-        known |= arriving
-        for player, career in (await careers_before(tx, ladder, start, arriving)).items():
-            replay.recall(player, career)
-        await asyncio.to_thread(enter, entries)
+    async with app.db.read_at_length() as tx:
+        replay = await replay_before(tx, ladder, start, ())
+        chronicle = Chronicle(Vantage(replay, scope, span.last, hidden=ladder.suspended(app.now())))
+        async for found in log.chunks(tx, ladder, start, end_of(ladder, span.last)):
+            entries = log.counted(found)
+            arriving = {player for entry in entries for player in entry.match.players} - known
+            known |= arriving
+            for player, career in (await careers_before(tx, ladder, start, arriving)).items():
+                replay.recall(player, career)
+            await asyncio.to_thread(enter, entries)
     awards = await asyncio.to_thread(chronicle.finish)
-    charted = board.ranking.rows[:SHORTEST_LEADERBOARD]
-    return Honours(chronicle.games, awards, {row.player: chronicle.ranks(row.player) for row in charted})
+    return Honours(chronicle.games, awards, {player: chronicle.ranks(player) for player in charted})

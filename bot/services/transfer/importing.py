@@ -21,7 +21,7 @@ from bot.services.ladders import Ladder
 from bot.services.ledger import log
 from bot.services.ledger.changes import Change, commit
 from bot.services.managing import events
-from bot.services.rankings import boards
+from bot.services.rankings import tables
 from bot.services.transfer import import_overlap, import_people, import_repeats, new_ladders
 from bot.services.transfer.import_overlap import Overlap
 from db import imports, matches, players
@@ -147,7 +147,7 @@ async def _new_starts(
     now = app.now()
     # The ladder's own standings would count everybody's games a second time.
     for scope in ladder.settings.scopes:
-        board = (await boards.ranking(app, tx, ladder, scope, ladder.calendar.day(now), now)).rows
+        board = (await tables.ranking(app, tx, ladder, scope, ladder.calendar.day(now), now)).rows
         rows = ((board.of(ids.get(index)), rating) for index, rating in starts.items())
         if all(row and (isclose(row.form.rating, each) or isclose(row.points, each)) for row, each in rows):
             return {}
