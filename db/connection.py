@@ -27,7 +27,7 @@ _BUSY_SECONDS = 10
 _LOOP_SECONDS = 0.002
 _STEPS_BETWEEN_LOOKS = 200
 _FEW_ROWS = 20
-_GROUPS = (256, 16, 1)
+_GROUPS = (500, 20, 1)
 
 
 def is_unavailable(error: BaseException) -> bool:

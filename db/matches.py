@@ -2,9 +2,9 @@
 
 import json
 from collections.abc import Collection, Iterable
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from db.connection import Parameters, Session
+from db.connection import Parameters, Row, Session
 
 Status = Literal["pending", "disputed", "confirmed", "cancelled", "voided"]
 # When an entry happened, and its number.
@@ -40,6 +40,8 @@ class MatchRow(NamedTuple):
 
 
 Stored = tuple[MatchRow, list[Seat]]
+# Number, time, event, its value, mode, target, and the points of an adjustment.
+Counted = tuple[int, int, str | None, float | None, str | None, int | None, float | None]
 
 _COLUMNS = ", ".join(MatchRow._fields)
 # Matches of an import that is not live are not there yet, or not any more.
@@ -48,8 +50,13 @@ _PRESENT = "(import_id IS NULL OR import_id IN (SELECT value FROM json_each(:imp
 
 async def select(tx: Session, ladder_id: int, source: str, parameters: Parameters) -> list[Stored]:
     rows = await tx.rows(f"SELECT {_COLUMNS} FROM {source}", parameters)
+    return [(MatchRow._make(row), seats) for row, seats in await _seated(tx, ladder_id, rows)]
+
+
+async def _seated(tx: Session, ladder_id: int, rows: list[Row]) -> Iterable[tuple[Any, list[Seat]]]:
+    """Each row, which begins with a match's number, and that match's seats."""
     if not rows:
-        return []
+        return ()
     seats: dict[int, list[Seat]] = {row[0]: [] for row in rows}
     for seat in await tx.rows(
         "SELECT number, side, player_id, place, score, forfeit, kills, deaths FROM seats"
@@ -57,7 +64,7 @@ async def select(tx: Session, ladder_id: int, source: str, parameters: Parameter
         (ladder_id, json.dumps(list(seats))),
     ):
         seats[seat[0]].append(seat[1:])
-    return [(tuple.__new__(MatchRow, row), seats[row[0]]) for row in rows]
+    return zip(rows, seats.values(), strict=True)
 
 
 async def by_numbers(
@@ -75,11 +82,28 @@ async def in_order(
     tx: Session, ladder_id: int, imports: Collection[int], since: Position, until: Position, limit: int
 ) -> list[Stored]:
     """Matches of any status, from `since` to just before `until`."""
-    return await select(
-        tx,
-        ladder_id,
+    return await select(tx, ladder_id, *_stretch(ladder_id, imports, since, until, limit))
+
+
+async def counted(
+    tx: Session, ladder_id: int, imports: Collection[int], since: Position, until: Position, limit: int
+) -> list[tuple[Counted, list[Seat]]]:
+    """The same of those that move ratings, with no more than a replay needs."""
+    source, parameters = _stretch(
+        ladder_id, imports, since, until, limit, "status = 'confirmed' AND NOT abandoned"
+    )
+    rows = await tx.rows(
+        f"SELECT number, played_at, event, event_value, mode, target, points FROM {source}", parameters
+    )
+    return [*await _seated(tx, ladder_id, rows)]
+
+
+def _stretch(
+    ladder_id: int, imports: Collection[int], since: Position, until: Position, limit: int, only: str = "true"
+) -> tuple[str, Parameters]:
+    return (
         "matches INDEXED BY matches_in_order WHERE ladder_id = :ladder AND (played_at, number) >= (:at, :number)"
-        f" AND (played_at, number) < (:last_at, :last_number) AND {_PRESENT}"
+        f" AND (played_at, number) < (:last_at, :last_number) AND {_PRESENT} AND {only}"
         " ORDER BY played_at, number LIMIT :limit",
         {
             "ladder": ladder_id,

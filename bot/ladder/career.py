@@ -1,6 +1,6 @@
 """Where a player stands after an entry in the log."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cache
 from struct import Struct
 from typing import NamedTuple
@@ -52,7 +52,7 @@ class Career(NamedTuple):
 
     @property
     def packed(self) -> bytes:
-        return pack((self.day, self.last_played, self.progress, self.steps, *self.figures))
+        return packer(_HEAD + len(self.figures))(*self[:_HEAD], *self.figures)
 
     @classmethod
     def of(cls, numbers: tuple[float, ...], scopes: tuple[Scope, ...]) -> "Career":
@@ -65,9 +65,14 @@ def _layout(count: int) -> Struct:
     return Struct(f"<{count}d")
 
 
-def pack(numbers: Sequence[float]) -> bytes:
+def length(scopes: tuple[Scope, ...], skill_width: int) -> int:
+    """How many numbers a career has."""
+    return _HEAD + len(scopes) * (_TALLY + skill_width)
+
+
+def packer(count: int) -> Callable[..., bytes]:
     """Raw doubles come back bit for bit, so a replay that resumes equals one that never stopped."""
-    return _layout(len(numbers)).pack(*numbers)
+    return _layout(count).pack
 
 
 def unpack(stored: bytes) -> tuple[float, ...]:

@@ -73,7 +73,7 @@ class Judge:
         self.span, self.closed = vantage.span, vantage.closed
         self.decay = replay.decay if vantage.has_decay else None
         self.leave = replay.rules.leave if self.decay else {}
-        width = replay.tables[self.scope].system.width
+        width = replay.skill_width
         self.glance = glance(self.scopes.index(self.scope), width)
         # All else that a merit depends on, but for the days on which anyone played.
         self.terms: Hashable = self.scope, self.scopes, width, self.span, self.decay and self.decay.terms

@@ -45,6 +45,7 @@ class Replay:
         self.rules = rules
         self.scopes = scopes or rules.settings.scopes
         self.tables = {scope: _Table(rules) for scope in self.scopes}
+        self.skill_width = self.tables[self.scopes[0]].system.width
         self._spans = dict.fromkeys(self.scopes, _NO_DAYS)
         self._distinct = list(self.tables.values())
         self.decay = Decay(rules, [])

@@ -11,6 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeVar
 
+from bot.ladder.matches import Player
 from bot.ladder.refusal import Refusal
 from bot.services.app import Actor, App, Progress
 from bot.services.aside import aside, is_long
@@ -122,10 +123,13 @@ async def _replay_if_short(tx: Session, ladder: Ladder, since: Position) -> bool
     rewound = await history.players_from(tx, ladder.generation, since, SHORT_REPLAY + 1)
     if len(rewound) > SHORT_REPLAY:
         return False
-    entries, until = await Draft(ladder, since).entries(tx, since)
-    players = [player for entry in entries for player in entry.match.players]
-    if until != END or len(players) > SHORT_REPLAY:
-        return False
+    entries, players, until = list[log.Entry](), list[Player](), since
+    while until != END:
+        found, until = await log.entries(tx, ladder, until)
+        entries += found
+        players += [player for entry in found for player in entry.match.players]
+        if len(players) > SHORT_REPLAY:
+            return False
     replay = await replay_before(tx, ladder, since, set(players))
     marks, rows = await derived(replay, entries)
     if rewound:

@@ -11,7 +11,7 @@ from db.connection import Session
 from db.matches import END, START, MatchRow, Position, Seat, Status, Stored
 
 # Reading, rating or writing this many matches takes a small fraction of a second.
-CHUNK = 2000
+CHUNK = 1000
 
 
 class Entry(NamedTuple):
@@ -25,11 +25,16 @@ class Entry(NamedTuple):
         return self.match.at, self.number
 
 
-# Half the cost of calling a named tuple's class, of which a replay makes four for each match.
+# Half the cost of calling a named tuple's class, of which a replay makes several for each match.
 _made = tuple.__new__
 
 
 def match_of(row: MatchRow, seats: list[Seat]) -> Match:
+    at, _, abandoned, event, event_value, mode, target = row[1:8]
+    return _made(Match, (at, _sides(seats), abandoned == 1, event, event_value, mode, target))
+
+
+def _sides(seats: list[Seat]) -> tuple[Side, ...]:
     sides: list[Side] = []
     for index, player, place, score, forfeit, kills, deaths in seats:
         frags = () if kills is None or deaths is None else ((kills, deaths),)
@@ -38,8 +43,7 @@ def match_of(row: MatchRow, seats: list[Seat]) -> Match:
         else:
             side = sides[-1]
             sides[-1] = _made(Side, ((*side.players, player), *side[1:4], side.frags + frags))
-    at, _, abandoned, event, event_value, mode, target = row[1:8]
-    return _made(Match, (at, tuple(sides), abandoned == 1, event, event_value, mode, target))
+    return tuple(sides)
 
 
 def stored(number: int, match: Match, status: Status) -> Stored:
@@ -82,23 +86,37 @@ async def get(
 def counted(found: Iterable[Stored]) -> list[Entry]:
     """The entries that move ratings."""
     return [
-        _made(Entry, (row.number, match_of(row, seats), row.points))
+        Entry(row.number, match_of(row, seats), row.points)
         for row, seats in found
         if row.status == "confirmed" and not row.abandoned
     ]
 
 
-async def chunk(
+async def entries(
     tx: Session, ladder: Ladder, since: Position, until: Position = END
-) -> tuple[list[Stored], Position]:
-    """The next stretch of matches of any status, and where the one after it begins."""
-    found = await matches.in_order(tx, ladder.id, ladder.imports, since, until, CHUNK + 1)
-    return found[:CHUNK], found[CHUNK][0].position if len(found) > CHUNK else until
+) -> tuple[list[Entry], Position]:
+    """The next stretch of the entries that move ratings, and where the one after it begins."""
+    found = [
+        _made(Entry, (number, _made(Match, (at, _sides(seats), False, event, value, mode, target)), points))
+        for (number, at, event, value, mode, target, points), seats in await matches.counted(
+            tx, ladder.id, ladder.imports, since, until, CHUNK + 1
+        )
+    ]
+    return found, found.pop().position if len(found) > CHUNK else until
 
 
-async def chunks(
+async def stretches(
     tx: Session, ladder: Ladder, since: Position = START, until: Position = END
-) -> AsyncIterator[list[Stored]]:
+) -> AsyncIterator[list[Entry]]:
     while since < until:
-        found, since = await chunk(tx, ladder, since, until)
+        found, since = await entries(tx, ladder, since, until)
+        yield found
+
+
+async def chunks(tx: Session, ladder: Ladder) -> AsyncIterator[list[Stored]]:
+    """The whole log, with matches of any status."""
+    since = START
+    while since != END:
+        found = await matches.in_order(tx, ladder.id, ladder.imports, since, END, CHUNK + 1)
+        since = found.pop()[0].position if len(found) > CHUNK else END
         yield found

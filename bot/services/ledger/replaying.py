@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
-from bot.ladder.career import Career, pack, unpack
+from bot.ladder.career import Career, length, packer, unpack
 from bot.ladder.matches import Player
 from bot.ladder.replay import Replay
 from bot.services.ladders import Ladder
@@ -34,8 +34,7 @@ class Draft:
 
     async def entries(self, tx: Session, since: Position) -> tuple[list[Entry], Position]:
         """The next stretch of the log, and where the one after it begins."""
-        found, until = await log.chunk(tx, self.ladder, since)
-        entries = log.counted(found)
+        entries, until = await log.entries(tx, self.ladder, since)
         if self.touched:
             entries = [entry for entry in entries if entry.number not in self.touched]
             entries += [entry for entry in self.touched.values() if entry and since <= entry.position < until]
@@ -76,8 +75,8 @@ async def replay_before(
         for player, career in (await careers_before(tx, ladder, position, players)).items():
             replay.recall(player, career)
         if ladder.settings.repeat_limit:
-            async for found in log.chunks(tx, ladder, (ladder.calendar.instant(replay.day), 0), position):
-                for entry in log.counted(found):
+            async for found in log.stretches(tx, ladder, (ladder.calendar.instant(replay.day), 0), position):
+                for entry in found:
                     replay.meet(entry.match)
     return replay
 
@@ -88,6 +87,8 @@ def derive(replay: Replay, entries: list[Entry]) -> tuple[list[NewMark], list[Hi
     rows: list[HistoryRow] = []
     played_days = replay.decay.played_days
     keeps_days = replay.rules.settings.decay_skips_quiet_days
+    numbers, shared = replay.numbers, replay.shared
+    pack_career, pack_shared = packer(length(replay.scopes, replay.skill_width)), packer(len(shared()))
     for number, match, points in entries:
         at, known_days = match.at, len(played_days)
         if points is not None:
@@ -95,10 +96,10 @@ def derive(replay: Replay, entries: list[Entry]) -> tuple[list[NewMark], list[Hi
         elif not replay.play(match):
             continue
         new_day = replay.day if keeps_days and len(played_days) > known_days else None
-        marks.append((at, number, new_day, pack(replay.shared())))
+        marks.append((at, number, new_day, pack_shared(*shared())))
         for side in match.sides:
             for player in side.players:
-                rows.append((at, number, player, pack(replay.numbers(player))))  # noqa: PERF401
+                rows.append((at, number, player, pack_career(*numbers(player))))  # noqa: PERF401
     return marks, rows
 
 

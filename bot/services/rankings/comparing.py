@@ -49,9 +49,9 @@ async def _compare(app: App, ladder_id: int, most_pairs: int) -> Comparison:
 
 async def _stretches(tx: Session, ladder: Ladder) -> AsyncIterator[list[Match]]:
     """The matches that count, a stretch at a time, so that a long history is never all in memory."""
-    async for found in log.chunks(tx, ladder):
+    async for found in log.stretches(tx, ladder):
         # An adjustment of points has no opponent, and so nothing to predict.
-        yield [entry.match for entry in log.counted(found) if _pairs(entry.match)]
+        yield [entry.match for entry in found if _pairs(entry.match)]
 
 
 def _pairs(match: Match) -> int:

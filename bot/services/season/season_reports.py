@@ -69,8 +69,7 @@ async def _derived(app: App, ladder: Ladder, scope: Period, span: Span, charted:
     async with app.db.read_at_length() as tx:
         replay = await replay_before(tx, ladder, start, ())
         chronicle = Chronicle(Vantage(replay, scope, span.last, hidden=ladder.suspended(app.now())))
-        async for found in log.chunks(tx, ladder, start, end_of(ladder, span.last)):
-            entries = log.counted(found)
+        async for entries in log.stretches(tx, ladder, start, end_of(ladder, span.last)):
             arriving = {player for entry in entries for player in entry.match.players} - known
             known |= arriving
             for player, career in (await careers_before(tx, ladder, start, arriving)).items():

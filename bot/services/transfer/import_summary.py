@@ -146,10 +146,10 @@ async def _standings(app: App, plan: Plan) -> Standings:
         if ladder:
             names |= {row.id: row.name for row in await players.of_ladder(tx, ladder.id)}
         while since != END:
-            found, since = await log.chunk(tx, ladder, since) if ladder else ([], END)
+            found, since = await log.entries(tx, ladder, since) if ladder else ([], END)
             # At the same instant the file's matches come last, as they will have the highest numbers.
             stop = bisect_left(plan.new, since[0], key=attrgetter("at"))
-            await asyncio.to_thread(_play, replay, log.counted(found), plan.new[done:stop], who)
+            await asyncio.to_thread(_play, replay, found, plan.new[done:stop], who)
             done = stop
     hidden = ladder.suspended(now) if ladder else ()
     careers = (
