@@ -15,11 +15,11 @@ def new_worker() -> ProcessPoolExecutor:
     return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _start)
 
 
-def end_worker(pool: ProcessPoolExecutor) -> None:
+def end_worker(pool: ProcessPoolExecutor, *, wait: bool = False) -> None:
     # It holds nothing worth saving and may be stuck. `kill_workers` needs Python 3.14.
     for process in list(pool._processes.values()):
         process.kill()
-    pool.shutdown(wait=False)
+    pool.shutdown(wait=wait)
 
 
 @contextmanager
@@ -40,6 +40,8 @@ def _start() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # Nothing here multiplies large matrices, so numpy need not start a thread for each core.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    # The threads that pass jobs and results along would otherwise wait 5 ms for each of their steps.
+    sys.setswitchinterval(0.0005)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 

@@ -3,23 +3,24 @@
 import asyncio
 import gc
 import logging
-import sys
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable, Coroutine
 from concurrent.futures import BrokenExecutor
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from time import monotonic
-from typing import Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+from weakref import WeakSet
 
 from bot import workers
 from bot.ladder.refusal import Refusal
-from bot.services.app import App, opened
+from bot.services.app import App
 from db import ladders
 
 log = logging.getLogger(__name__)
 
 P = ParamSpec("P")
 T = TypeVar("T")
+Work = Callable[Concatenate[App, P], Coroutine[Any, Any, T]]
 
 # A shorter log is dealt with before a process would have started.
 LONG_LOG = 5000
@@ -30,45 +31,64 @@ async def is_long(app: App, ladder_id: int) -> bool:
         return await ladders.last_number(tx, ladder_id) >= LONG_LOG
 
 
-async def aside(
-    app: App,
-    is_heavy: bool,
-    work: Callable[Concatenate[App, P], Awaitable[T]],
-    *args: P.args,
-    **kwargs: P.kwargs,
-) -> T:
-    """Heavy work gets an app of its own on the same database, so all that goes in or out has to pickle."""
+async def aside(app: App, is_heavy: bool, work: Work[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+    """Do the work, in a worker if it is heavy and anyone else would have to wait for it."""
     if app.db.is_alone or not is_heavy:
         return await work(app, *args, **kwargs)
     async with app.worker_places:
-        worker = workers.new_worker()
-        try:
-            with workers.interrupts_held():
-                job = asyncio.get_running_loop().run_in_executor(
-                    worker, partial(_in_worker, app.db.path, app.now(), work, *args, **kwargs)
-                )
-            return await job
-        except BrokenExecutor:
-            log.error("A worker died during %s. The host may be out of memory", work.__qualname__)
+        with Worker(app) as worker:
+            return await worker.run(work, *args, **kwargs)
+
+
+class Worker:
+    """A process with an app of its own on the same database. All that goes in or comes out has to pickle."""
+
+    def __init__(self, app: App, *, is_needed: bool = True) -> None:
+        """One that is not needed starts no process, and runs its jobs as tasks."""
+        self._app, self._pool = app, workers.new_worker() if is_needed else None
+        self._began = app.now()
+        self._jobs: WeakSet[asyncio.Future[Any]] = WeakSet()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
+        # Also keeps asyncio from logging the errors of those that failed after the first.
+        for job in self._jobs:
+            job.cancel()
+        if self._pool:
+            # A worker is killed once it has answered, and would leave the locks of its own worker behind.
+            workers.end_worker(self._pool, wait=self._app.db.is_alone)
+        if isinstance(error, BrokenExecutor):
+            log.error("A worker died. The host may be out of memory")
             raise Refusal(
                 "That was cut off, perhaps for lack of memory, and nothing is half done. "
                 "Try again, and if it happens again, tell whoever hosts the bot."
             ) from None
-        finally:
-            workers.end_worker(worker)
+
+    def run(self, work: Work[P, T], *args: P.args, **kwargs: P.kwargs) -> asyncio.Future[T]:
+        future: asyncio.Future[T]
+        if self._pool:
+            job = partial(_in_worker, self._app.db.path, self._began, work, *args, **kwargs)
+            with workers.interrupts_held():
+                future = asyncio.get_running_loop().run_in_executor(self._pool, job)
+        else:
+            future = asyncio.create_task(work(self._app, *args, **kwargs))
+        self._jobs.add(future)
+        return future
 
 
-def _in_worker(
-    path: Path, now: int, work: Callable[Concatenate[App, P], Awaitable[T]], *args: P.args, **kwargs: P.kwargs
-) -> T:
+def _in_worker(path: Path, began: int, work: Work[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+    runner, app = _own(path, began)
+    return runner.run(work(app, *args, **kwargs))
+
+
+@cache
+def _own(path: Path, began: int) -> tuple[asyncio.Runner, App]:
+    """They last until the worker is killed, which SQLite takes as well as any crash."""
     # The process is short and makes few cycles, and collecting would take a sixth of its time.
     gc.disable()
-    # A thread that writes needs the interpreter for a moment between statements, while another rates.
-    sys.setswitchinterval(0.0001)
-    began = monotonic()
-
-    async def run() -> T:
-        async with opened(path, lambda: now + monotonic() - began, is_alone=True) as app:
-            return await work(app, *args, **kwargs)
-
-    return asyncio.run(run())
+    runner, shift = asyncio.Runner(), began - monotonic()
+    app = App(path, lambda: monotonic() + shift, is_alone=True)
+    runner.run(app.open())
+    return runner, app
