@@ -8,10 +8,12 @@ from bot.ladder.refusal import Refusal
 from bot.services.ladders import Ladder
 from db import matches
 from db.connection import Session
-from db.matches import END, START, MatchRow, Position, Seat, Status, Stored
+from db.matches import END, START, Counted, MatchRow, Position, Seat, Status, Stored
 
 # Reading, rating or writing this many matches takes a small fraction of a second.
 CHUNK = 1000
+
+Unbuilt = list[tuple[Counted, list[Seat]]]
 
 
 class Entry(NamedTuple):
@@ -96,13 +98,26 @@ async def entries(
     tx: Session, ladder: Ladder, since: Position, until: Position = END
 ) -> tuple[list[Entry], Position]:
     """The next stretch of the entries that move ratings, and where the one after it begins."""
-    found = [
+    found, following = await unbuilt(tx, ladder, since, until, CHUNK)
+    return entries_of(found), following
+
+
+async def unbuilt(
+    tx: Session, ladder: Ladder, since: Position, until: Position, limit: int
+) -> tuple[Unbuilt, Position]:
+    """The same as plain rows, which pass between processes far faster."""
+    found = await matches.counted(tx, ladder.id, ladder.imports, since, until, limit + 1)
+    if len(found) <= limit:
+        return found, until
+    number, at, *_ = found.pop()[0]
+    return found, (at, number)
+
+
+def entries_of(found: Unbuilt) -> list[Entry]:
+    return [
         _made(Entry, (number, _made(Match, (at, _sides(seats), False, event, value, mode, target)), points))
-        for (number, at, event, value, mode, target, points), seats in await matches.counted(
-            tx, ladder.id, ladder.imports, since, until, CHUNK + 1
-        )
+        for (number, at, event, value, mode, target, points), seats in found
     ]
-    return found, found.pop().position if len(found) > CHUNK else until
 
 
 async def stretches(

@@ -1,58 +1,65 @@
-"""Filling a new generation. A worker stores each part of a long log while the next is read and rated."""
+"""Filling a new generation. For a long log, a worker reads the next part and stores the last while one is rated."""
 
 import asyncio
 import marshal
 import secrets
-from collections import deque
-from collections.abc import AsyncIterator
 
 from bot.ladder.replay import Replay
 from bot.services.app import App, Progress
 from bot.services.aside import Worker, is_long
+from bot.services.ladders import Ladder
+from bot.services.ledger import log
 from bot.services.ledger.replaying import Draft, derive, derived
 from db import history
 from db.history import HistoryRow, NewMark
-from db.matches import END, START
+from db.matches import END, START, Position
 
 # The rows of history in one transaction, which then takes some hundredths of a second.
 _ROWS = 6000
-# Enough to cover the worker's start.
-_PARTS_AHEAD = 3
+# Each transaction rewrites most of an index, however few its rows, so a part is several chunks.
+_CHUNKS = 3
+# This version of `marshal` looks for no repeated objects, and takes a third of the time of pickling.
+_PLAIN = 2
 
 
 async def fill(app: App, draft: Draft, generation: int, progress: Progress | None) -> None:
-    stamp = secrets.randbits(63)
-    with Worker(app, is_needed=await is_long(app, draft.ladder.id)) as worker:
-        storing = deque[asyncio.Future[None]]()
-        async for part in _parts(app, draft, progress):
-            # A third of the time of pickling it, as version 2 looks for no repeated objects.
-            storing.append(worker.run(_store, generation, stamp, marshal.dumps(part, 2)))
-            if len(storing) > _PARTS_AHEAD:
-                await storing.popleft()
-        await asyncio.gather(*storing)
+    ladder, stamp = draft.ladder, secrets.randbits(63)
+    replay, since, rated = Replay(ladder.rules), START, list[bytes]()
+    with Worker(app, is_needed=await is_long(app, ladder.id)) as worker:
+        storing = worker.run(_store, generation, stamp, [])
+        # Here, since the worker has yet to start.
+        part, until = await _read(app, ladder, since)
+        while since != END:
+            reading = worker.run(_read, ladder, until)
+            stored, storing, rated = storing, worker.run(_store, generation, stamp, rated), []
+            for chunk, following in part:
+                entries = draft.amended(log.entries_of(marshal.loads(chunk)), since, following)
+                made = derive(replay, entries) if app.db.is_alone else await derived(replay, entries)
+                rated.append(marshal.dumps(made, _PLAIN))
+                since = following
+                if progress:
+                    progress(len(entries))
+            await stored
+            part, until = await reading
+        await asyncio.gather(storing, worker.run(_store, generation, stamp, rated))
 
 
-async def _parts(
-    app: App, draft: Draft, progress: Progress | None
-) -> AsyncIterator[tuple[list[NewMark], list[HistoryRow]]]:
-    replay, since = Replay(draft.ladder.rules), START
+async def _read(app: App, ladder: Ladder, since: Position) -> tuple[list[tuple[bytes, Position]], Position]:
+    part = []
+    # A snapshot for each part: one for them all would keep the write-ahead log from being reused.
+    async with app.db.read() as tx:
+        while since != END and len(part) < _CHUNKS:
+            found, since = await log.unbuilt(tx, ladder, since, END, log.CHUNK)
+            part.append((marshal.dumps(found, _PLAIN), since))
+    return part, since
+
+
+async def _store(app: App, generation: int, stamp: int, rated: list[bytes]) -> None:
     marks, rows = list[NewMark](), list[HistoryRow]()
-    while since != END:
-        # A snapshot for each stretch: one for them all would keep the write-ahead log from being reused.
-        async with app.db.read() as tx:
-            entries, since = await draft.entries(tx, since)
-        new_marks, new_rows = derive(replay, entries) if app.db.is_alone else await derived(replay, entries)
+    for new_marks, new_rows in map(marshal.loads, rated):
         marks += new_marks
         rows += new_rows
-        while len(rows) >= _ROWS or (rows and since == END):
-            yield marks, rows[:_ROWS]
-            marks, rows = [], rows[_ROWS:]
-        if progress:
-            progress(len(new_marks))
-
-
-async def _store(app: App, generation: int, stamp: int, part: bytes) -> None:
-    marks, rows = marshal.loads(part)
-    # None of it counts until the switch, whose commit takes all before it to the disk.
-    async with app.db.write(is_durable=False) as tx:
-        await history.append(tx, generation, stamp, marks, rows)
+    for first in range(0, len(rows), _ROWS):
+        # None of it counts until the switch, whose commit takes all before it to the disk.
+        async with app.db.write(is_durable=False) as tx:
+            await history.append(tx, generation, stamp, [] if first else marks, rows[first : first + _ROWS])

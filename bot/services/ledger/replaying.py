@@ -35,11 +35,15 @@ class Draft:
     async def entries(self, tx: Session, since: Position) -> tuple[list[Entry], Position]:
         """The next stretch of the log, and where the one after it begins."""
         entries, until = await log.entries(tx, self.ladder, since)
-        if self.touched:
-            entries = [entry for entry in entries if entry.number not in self.touched]
-            entries += [entry for entry in self.touched.values() if entry and since <= entry.position < until]
-            entries.sort(key=lambda entry: entry.position)
-        return entries, until
+        return self.amended(entries, since, until), until
+
+    def amended(self, entries: list[Entry], since: Position, until: Position) -> list[Entry]:
+        """A stretch of the stored log, as the change would leave it."""
+        if not self.touched:
+            return entries
+        entries = [entry for entry in entries if entry.number not in self.touched]
+        entries += [entry for entry in self.touched.values() if entry and since <= entry.position < until]
+        return sorted(entries, key=lambda entry: entry.position)
 
 
 def career_of(ladder: Ladder, stored: bytes) -> Career:
