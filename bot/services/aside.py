@@ -14,7 +14,9 @@ from weakref import WeakSet
 from bot import workers
 from bot.ladder.refusal import Refusal
 from bot.services.app import App
-from db import ladders
+from db import history, ladders
+from db.connection import Session
+from db.matches import Position
 
 log = logging.getLogger(__name__)
 
@@ -29,6 +31,10 @@ LONG_LOG = 5000
 async def is_long(app: App, ladder_id: int) -> bool:
     async with app.db.read() as tx:
         return await ladders.last_number(tx, ladder_id) >= LONG_LOG
+
+
+async def is_long_stretch(tx: Session, generation: int, since: Position, until: Position) -> bool:
+    return await history.has_more(tx, generation, since, until, LONG_LOG)
 
 
 async def aside(app: App, is_heavy: bool, work: Work[P, T], *args: P.args, **kwargs: P.kwargs) -> T:

@@ -45,7 +45,7 @@ async def fill(app: App, draft: Draft, generation: int, progress: Progress | Non
 
 
 async def _read(app: App, ladder: Ladder, since: Position) -> tuple[list[tuple[bytes, Position]], Position]:
-    part = []
+    part: list[tuple[bytes, Position]] = []
     # A snapshot for each part: one for them all would keep the write-ahead log from being reused.
     async with app.db.read() as tx:
         while since != END and len(part) < _CHUNKS:

@@ -10,7 +10,7 @@ from bot.ladder.matches import Player
 from bot.ladder.merit import Judge
 from bot.ladder.replay import Replay
 from bot.services.app import App
-from bot.services.aside import LONG_LOG, aside
+from bot.services.aside import aside, is_long_stretch
 from bot.services.ladders import Ladder, load
 from bot.services.ledger.replaying import Draft, career_of, derived, replay_before
 from bot.services.rankings import tables
@@ -62,7 +62,7 @@ Preview = dict[Scope, Moves]
 async def preview(app: App, draft: Draft, about: Player = None) -> Preview:
     async with app.db.read() as tx:
         ladder = await load(app, tx, draft.ladder.id)
-        is_heavy = await history.has_more(tx, ladder.generation, _since(ladder, draft), END, 2 * LONG_LOG)
+        is_heavy = await is_long_stretch(tx, ladder.generation, _since(ladder, draft), END)
     return await aside(app, is_heavy, _preview, draft, about)
 
 
@@ -98,7 +98,8 @@ async def _preview(app: App, draft: Draft, about: Player) -> Preview:
             )
         return result
 
-    return await tables.worked_out(len(changes), compare)
+    # Each is weighed several times over.
+    return await tables.worked_out(10 * len(changes), compare)
 
 
 async def _replayed(tx: Session, ladder: Ladder, draft: Draft) -> tuple[Replay, dict[Player, bytes | None]]:

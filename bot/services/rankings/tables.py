@@ -22,8 +22,8 @@ K = TypeVar("K")
 T = TypeVar("T")
 Rows = TypeVar("Rows", bound=Standings, covariant=True)
 
-# Up to this many careers, a thread costs more than it saves the event loop.
-_FEW_CAREERS = 2000
+# Ranking this many takes about a hundredth of a second, which is not worth a thread and its memory.
+_FEW_CAREERS = 10_000
 # Today, yesterday and the day before, and an earlier one with its own day before.
 _DAYS_KEPT = 5
 # Reading the players of more entries than this, for each player, costs more than reading everyone.
@@ -64,8 +64,9 @@ class Shelf:
         self.basis = basis
         # By their ends, the one last used coming last.
         self.days: dict[Position, _Day] = {}
-        # For the rank chart.
-        self.fields: dict[Hashable, dict[int, tuple[Hashable, Sequence[int]]]] = {}
+        # For the main board's rank chart: all that they depend on, and by day a mark and everyone's merits.
+        self.terms: Hashable = None
+        self.fields: dict[int, tuple[Hashable, Sequence[int]]] = {}
 
     def __len__(self) -> int:
         return max((len(day.records) for day in self.days.values()), default=0)
@@ -79,7 +80,11 @@ def shelf_of(app: App, ladder: Ladder) -> Shelf:
     # While these stay, whatever changes a player's record raises their revision.
     basis = ladder.generation, ladder.imports
     shelf: Shelf | None = app.boards.get(ladder.id)
-    return shelf if shelf is not None and shelf.basis == basis else Shelf(basis)
+    if shelf is not None and shelf.basis == basis:
+        return shelf
+    # Now, so that the new one can have its memory.
+    app.boards.pop(ladder.id, None)
+    return Shelf(basis)
 
 
 def keep(kept: dict[K, T], key: K, value: T, most: int) -> None:

@@ -20,7 +20,6 @@ from db import history
 from db.connection import Session
 
 CHART_DAYS = 30
-_SCOPES_KEPT = 2
 
 _Ranks = dict[Player, tuple[int | None, ...]]
 
@@ -99,8 +98,9 @@ async def _fields(
         (who, span) for who, spans in judge.leave.items() for span in spans if span.first <= yesterday
     )
     terms = judge.terms, judge.hidden, leave, ladder.settings.timezone
-    kept = shelf.fields.get(terms, {})
-    tables.keep(shelf.fields, terms, kept, _SCOPES_KEPT)
+    kept = shelf.fields if shelf.terms == terms else {}
+    if judge.scope == ladder.settings.main_scope:
+        shelf.terms, shelf.fields = terms, kept
     marks = dict(zip(ends, await history.marks_on_days(tx, ladder.generation, [*ends.values()]), strict=True))
     found: dict[int, Sequence[int]] = {judge.closed: last.merits}
     found |= {day: kept[day][1] for day in ends if day in kept and kept[day][0] == marks[day]}

@@ -9,7 +9,7 @@ from bot.ladder.calendar import Span
 from bot.ladder.matches import Player
 from bot.ladder.season_report import Award, Chronicle, Kind
 from bot.services.app import App
-from bot.services.aside import LONG_LOG, aside
+from bot.services.aside import aside, is_long_stretch
 from bot.services.ladders import Ladder
 from bot.services.ledger import log
 from bot.services.ledger.replaying import careers_before, replay_before
@@ -18,7 +18,7 @@ from bot.services.rankings.boards import Board
 from bot.services.rankings.tables import end_of
 from bot.services.rankings.trails import Trail, drawn
 from bot.services.season.seasons import Period
-from db import history, seasons
+from db import seasons
 from db.connection import Session
 
 
@@ -52,7 +52,7 @@ async def report(app: App, tx: Session, ladder: Ladder, scope: Period, last_day:
     honours: Honours | None = app.trails.get(key)
     if honours is None:
         period = end_of(ladder, board.span.first - 1), end_of(ladder, board.span.last)
-        is_heavy = await history.has_more(tx, ladder.generation, *period, LONG_LOG)
+        is_heavy = await is_long_stretch(tx, ladder.generation, *period)
         charted = board.ranking.rows.players[:SHORTEST_LEADERBOARD]
         honours = app.trails[key] = await aside(app, is_heavy, _derived, ladder, scope, board.span, charted)
     return Report(board, honours)
