@@ -29,6 +29,8 @@ class App:
         """`is_alone` says that the process has one job, so that nobody waits on its event loop."""
         self.db = Database(path, is_alone=is_alone)
         self.worker_places = asyncio.Semaphore(_WORKERS)
+        # A comparison can take minutes, so they leave places for what a result is waiting on.
+        self.comparing = asyncio.Semaphore(_WORKERS // 2)
         self._clock = clock
         # Every key holds a version or stamp from the database, so another process's writes are seen.
         self.ladders: LRUCache[tuple[int, int], Any] = LRUCache(4096)

@@ -77,3 +77,12 @@ async def test_real_charts_are_drawn_for_any_name(server):
         (chart,) = (await server.run(server.alice, command, **options)).response.attachments
         assert (await chart.read()).startswith(PNG)
         assert chart.size > 5000
+
+
+async def test_names_that_begin_with_what_was_typed_are_suggested_first(server):
+    await server.set()
+    for name in ("Anya", "Zoya", "Yann", "Yaş", "Yb", "Лена", "Алена"):
+        await server.run(server.mod, "player add", name=name)
+    for typed, names in (("YA", ["Yann", "Yaş", "Anya", "Zoya"]), ("лен", ["Лена", "Алена"])):
+        offered = await server.alice.autocomplete(server.channel, "rank", "name", typed)
+        assert [choice["name"] for choice in offered] == names

@@ -25,8 +25,9 @@ async def compare(app: App, actor: Actor, ladder_id: int) -> tuple[Ladder, Compa
         raise Refusal(f"A comparison of {ladder.name} is already running. Try again when it has finished.")
     app.under_way.add(("compare", ladder_id))
     try:
-        # Even a few matches can have thousands of pairs.
-        return ladder, await aside(app, True, _compare, ladder_id, MAX_PAIRS)
+        async with app.comparing:
+            # Even a few matches can have thousands of pairs.
+            return ladder, await aside(app, True, _compare, ladder_id, MAX_PAIRS)
     finally:
         app.under_way.remove(("compare", ladder_id))
 
