@@ -1,5 +1,7 @@
 import re
 
+from bot.files.results import Person
+from bot.services import ladders, roster
 from tests.server import labels, words
 
 
@@ -91,3 +93,15 @@ async def test_an_empty_ladder_says_what_to_do(server):
     assert "No confirmed games yet" in words(reply)
     assert labels(reply) == []
     assert "no seasons" in await server.refused(server.bob, "leaderboard", scope="season")
+
+
+async def test_a_new_name_shows_on_a_board_that_was_shown_before(server):
+    await server.play(server.carol, server.bob)
+    await server.days_pass()
+    await server.play(server.alice, server.bob)
+    await server.days_pass()
+    assert "Alice" in words(await server.run(server.bob, "leaderboard"))
+    async with server.app.db.write() as tx:
+        (ladder,) = await ladders.of_guild(server.app, tx, server.guild.id)
+        await roster.enrol(server.app, tx, ladder, Person("Alicia", server.alice.id))
+    assert "Alicia" in words(await server.run(server.bob, "leaderboard"))

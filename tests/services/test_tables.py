@@ -12,10 +12,12 @@ from bot.ladder.refusal import Refusal
 from bot.ladder.settings import Settings
 from bot.services import ladders, leave, privacy, roster
 from bot.services.app import Actor, opened
+from bot.services.ledger.changes import commit
 from bot.services.managing import settings as ladder_settings
 from bot.services.moderation import corrections, match_changes, player_changes
 from bot.services.rankings import boards, tables, trails
 from bot.services.transfer import import_undo, importing
+from db import ladders as ladder_rows
 from tests.services.club import MOD, PLAYERS, club
 
 DAY = 86_400
@@ -43,9 +45,24 @@ async def look(app, ladder_id, scope, day):
     return rows, list(board.before), await trails.trail(app, board, rows[::5], 12)
 
 
+async def hold(ladder, who):
+    """As a game in progress holds off decay for days that are over."""
+    found, player = await ladder.ladder(), await ladder.player_id(who)
+    today = found.calendar.day(ladder.app.now())
+
+    async def edit(change):
+        await change.tx.run(
+            "INSERT INTO holds VALUES (?, NULL, ?, ?, ?)", (found.id, player, today - 9, today)
+        )
+        await ladder_rows.touch(change.tx, found.id)
+        change.replay_from((found.calendar.instant(today - 9), 0))
+
+    await commit(ladder.app, ladder.id, None, edit)
+
+
 async def change(ladder, random):
     app, who = ladder.app, random.choice(PLAYERS)
-    match random.randrange(11):
+    match random.randrange(12):
         case 0:
             ladder.clock.now += DAY
         case 1:
@@ -67,11 +84,13 @@ async def change(ladder, random):
             proposed = await ladder_settings.request(app, MOD, ladder.id, *random.choice(SETTINGS))
             if proposed.proposal:
                 await ladder_settings.apply(app, MOD, ladder.id, proposed.proposal)
+        case 7:
+            await hold(ladder, who)
         case _:
             await ladder.play(*random.sample(range(5), 2), played=f"{random.choice([0, 0, 1, 4])} days ago")
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(4))
 async def test_boards_and_charts_that_were_kept_equal_fresh_ones(seed):
     random = Random(seed)
     async with club(Settings(divisions=bool(seed % 2), decay_freeze_days=0), "2026-03-27T10:00Z") as ladder:
@@ -79,7 +98,7 @@ async def test_boards_and_charts_that_were_kept_equal_fresh_ones(seed):
         people = [Person(each.name, each.id) for each in PLAYERS] + [Person(f"P{n}", n) for n in range(6, 31)]
         times = random.sample(range(ladder.app.now() - 14 * DAY, ladder.app.now()), 120)
         await bring(ladder.app, people, [(*sorted(random.sample(range(30), 2)), at) for at in times])
-        for _ in range(40):
+        for _ in range(60):
             with suppress(Refusal):
                 await change(ladder, random)
             today = (await ladder.ladder()).calendar.day(ladder.app.now())
@@ -98,25 +117,43 @@ async def test_boards_and_charts_that_were_kept_equal_fresh_ones(seed):
             assert [line.ranks[index] for line in lines] == [ranks.get(row.player) for row in followed]
 
 
+async def test_a_chart_follows_decay_that_is_held_off_afterwards():
+    async with club(Settings(system="elo", divisions=False), "2026-02-20T10:00Z") as ladder:
+        await ladder.play(0, 1, played="12 days ago")
+
+        async def ranks_of_the_winner():
+            board = await boards.board(ladder.app, None, ladder.id, None, "daily")
+            followed = [row for row in board.ranking.rows if row.name == "A"]
+            return (await trails.trail(ladder.app, board, followed, 5)).lines[0].ranks
+
+        assert await ranks_of_the_winner() == (1,) * 5
+        await hold(ladder, PLAYERS[1])
+        assert await ranks_of_the_winner() == (2,) * 5
+
+
 async def names(ladder):
     return sorted(row.name for row in (await boards.live(ladder.app, ladder.id, "lifetime")).rows)
 
 
-async def test_a_result_shows_after_an_undone_imports_guests_are_deleted(monkeypatch):
+@pytest.mark.parametrize("looks_between", [False, True])
+async def test_results_show_after_an_undone_imports_guests_are_deleted(monkeypatch, looks_between):
     async with club(Settings()) as ladder:
         await ladder.play(0, 1, played="2 days ago")
         await bring(
             ladder.app, [Person("Guest", None), Person("Other", None)], [(0, 1, ladder.app.now() - 9)]
         )
+        assert await names(ladder) == ["A", "B", "Guest", "Other"]
         clear_some = import_undo.imports.clear_some
 
         async def after_a_look(*arguments):
-            assert await names(ladder) == ["A", "B"]
+            assert not looks_between or await names(ladder) == ["A", "B"]
             return await clear_some(*arguments)
 
         monkeypatch.setattr(import_undo.imports, "clear_some", after_a_look)
         await import_undo.undo(ladder.app, MOD, ladder.id, 1)
+        assert looks_between or await names(ladder) == ["A", "B"]
         await ladder.play(2, 3)
+        await ladder.play(0, 1)
         assert await names(ladder) == ["A", "B", "C", "D"]
 
 
