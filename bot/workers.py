@@ -15,6 +15,11 @@ def new_worker() -> ProcessPoolExecutor:
     return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _start)
 
 
+def interrupt_worker(pool: ProcessPoolExecutor) -> None:
+    for process in list(pool._processes.values()):
+        process.terminate()
+
+
 def end_worker(pool: ProcessPoolExecutor, *, wait: bool = False) -> None:
     # It holds nothing worth saving and may be stuck. `kill_workers` needs Python 3.14.
     for process in list(pool._processes.values()):

@@ -1,7 +1,5 @@
 """/me away, notify, export and forget."""
 
-import asyncio
-import json
 import logging
 
 import discord
@@ -15,7 +13,7 @@ from cogs.kit import groups, text
 from cogs.kit.answering import Interaction, actor_of, answered
 from cogs.kit.buttons import PLAIN, STOP, action
 from cogs.kit.options import Short, context, with_ladder
-from cogs.kit.screens import Screen, fitting_upload, note
+from cogs.kit.screens import MAX_UPLOAD, Screen, Upload, note
 
 log = logging.getLogger(__name__)
 
@@ -79,13 +77,9 @@ async def send_warnings(client: Topseed, now: int) -> None:
 @answered(private=True)
 async def export(interaction: Interaction) -> Screen:
     """Get a copy of all that this server's ladders store about you"""
-    data = await privacy.export(interaction.client.app, actor_of(interaction))
+    file = await privacy.export(interaction.client.app, actor_of(interaction), MAX_UPLOAD)
     screen = note("Here is all that this server's ladders store about you.")
-    screen.uploads = [
-        await asyncio.to_thread(
-            lambda: fitting_upload("topseed.json", json.dumps(data, ensure_ascii=False, indent=1).encode())
-        )
-    ]
+    screen.uploads = [Upload(*file)]
     return screen
 
 

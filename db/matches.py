@@ -144,10 +144,13 @@ async def meetings(
 ) -> list[tuple[int, int]]:
     """The confirmed matches of two players against each other, the newest first, with the first's lead in places."""
     return await tx.rows(
-        "SELECT a.number, b.place - a.place FROM seats a INDEXED BY seats_by_player"
+        # With an order, SQLite merges the two players' numbers as it reads them, and looks none of them up.
+        "SELECT a.number, b.place - a.place FROM (SELECT number FROM seats WHERE player_id = :one"
+        " INTERSECT SELECT number FROM seats WHERE player_id = :other ORDER BY 1 LIMIT -1) shared"
+        " CROSS JOIN seats a INDEXED BY seats_by_player ON a.player_id = :one AND a.number = shared.number"
         " CROSS JOIN seats b INDEXED BY seats_by_player ON b.player_id = :other AND b.number = a.number"
         " CROSS JOIN matches m ON m.ladder_id = :ladder AND m.number = a.number"
-        f" WHERE a.player_id = :one AND a.side != b.side AND status = 'confirmed' AND NOT abandoned AND {_PRESENT}"
+        f" WHERE a.side != b.side AND status = 'confirmed' AND NOT abandoned AND {_PRESENT}"
         " ORDER BY played_at DESC, a.number DESC",
         {"ladder": ladder_id, "imports": json.dumps(list(imports)), "one": one, "other": other},
     )

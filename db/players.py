@@ -105,6 +105,10 @@ async def revision(tx: Session, ladder_id: int) -> int:
     return int(await tx.value("SELECT max(revision) FROM players WHERE ladder_id = ?", (ladder_id,)) or 0)
 
 
+async def revision_of(tx: Session, player_id: int) -> int:
+    return int(await tx.value("SELECT revision FROM players WHERE id = ?", (player_id,)))
+
+
 async def revise(tx: Session, ladder_id: int, ids: Iterable[object]) -> None:
     tx.has_revised = True
     await tx.run(

@@ -20,6 +20,8 @@ Progress = Callable[[int], None]
 
 # At up to 1.5 kB for each player. A larger ladder counts as a third of this, so that three always fit.
 _CACHED_PLAYERS = 15_000
+# About 2 MB of rating lines.
+_CACHED_POINTS = 8000
 # Each takes a core and much memory. With several, one server's long job keeps no other's waiting.
 _WORKERS = 4
 
@@ -37,6 +39,7 @@ class App:
         self.boards: LRUCache[Hashable, Any] = LRUCache(
             _CACHED_PLAYERS, lambda kept: min(len(kept) + 10, _CACHED_PLAYERS // 3)
         )
+        self.lines: LRUCache[Hashable, Any] = LRUCache(_CACHED_POINTS, lambda kept: len(kept.line.days) + 10)
         self.trails: LRUCache[Hashable, Any] = LRUCache(512)
         self.rebuilding: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
         # Work of which a ladder has one at a time, by its name and the ladder's id.

@@ -1,6 +1,7 @@
 """A player's own data: a copy of it, or its erasure. And the erasure of a server that has left."""
 
 import asyncio
+import json
 import logging
 import re
 import secrets
@@ -8,12 +9,14 @@ from collections.abc import Collection
 from datetime import date
 from typing import Any
 
+from bot.files.archive_zip import fitted
 from bot.files.texts import folded
 from bot.ladder.calendar import moment
 from bot.ladder.matches import Match
 from bot.ladder.refusal import Refusal
 from bot.services import audit, erasure_codes, ladders
 from bot.services.app import Actor, App
+from bot.services.aside import aside
 from bot.services.ladders import Ladder
 from bot.services.ledger import log
 from bot.services.ledger.replaying import career_of
@@ -32,10 +35,24 @@ from db.players import PlayerRow
 # How long a server's data outlasts the bot's removal.
 KEPT_DAYS = 30
 _ALL = -1
+# Writing this many out takes a few hundredths of a second.
+_FEW_ENTRIES = 500
 
 
-async def export(app: App, actor: Actor) -> dict[str, Any]:
-    """All that this server's ladders hold about a member."""
+async def export(app: App, actor: Actor, limit: int) -> tuple[str, bytes]:
+    """All that this server's ladders hold about a member: a file's name, and at most `limit` bytes."""
+    async with app.db.read() as tx:
+        entries = sum(
+            [
+                await history.count_of_player(tx, ladder.generation, me.id)
+                for ladder in await ladders.of_guild(app, tx, actor.guild_id)
+                if (me := await players.by_discord_id(tx, ladder.id, actor.id))
+            ]
+        )
+    return await aside(app, entries > _FEW_ENTRIES, _file, actor, limit)
+
+
+async def _file(app: App, actor: Actor, limit: int) -> tuple[str, bytes]:
     async with app.db.read_at_length() as tx:
         found = [
             await _export(tx, ladder, me)
@@ -44,7 +61,8 @@ async def export(app: App, actor: Actor) -> dict[str, Any]:
         ]
     if not found:
         raise Refusal("Nothing is stored about you on this server.")
-    return {"discord_id": str(actor.id), "ladders": found}
+    text = json.dumps({"discord_id": str(actor.id), "ladders": found}, ensure_ascii=False, indent=1)
+    return fitted("topseed.json", text.encode(), limit)
 
 
 async def _export(tx: Session, ladder: Ladder, me: PlayerRow) -> dict[str, Any]:
@@ -124,13 +142,16 @@ async def forget(app: App, actor: Actor, backups: Backups, *, everywhere: bool) 
         await uploads.forget(tx, actor.guild_id, actor.id, everywhere=everywhere)
         await roles.forget(app, tx, actor.id, guild_id)
         ladder_ids = await erasure.ladders_of(tx, actor.id, guild_id)
-    # Listed first, as afterwards nothing tells which accounts were theirs.
-    erasure_id = await _list_for_restores(app, backups, actor.id, guild_id, ladder_ids) if ladder_ids else ""
+    # Listed first, as afterwards nothing tells which accounts were theirs. A backup may have them if no ladder does.
+    erasure_id = await _list_for_restores(app, backups, actor.id, guild_id, ladder_ids)
     for ladder_id in ladder_ids:
         async with app.db.write() as tx:
             await erase(app, tx, await ladders.load(app, tx, ladder_id), actor.id)
             if ladder_id == ladder_ids[-1]:
                 await erasure.note_done(tx, erasure_id)
+    if not ladder_ids:
+        async with app.db.write() as tx:
+            await erasure.note_done(tx, erasure_id)
     await app.db.scrub()
     return len(ladder_ids)
 

@@ -1,9 +1,12 @@
 """Every command, button, form, autocomplete, web route and verb, on the real process. A few minutes, on Linux.
 
-`python -m tests.benchmarks.commands [-v] [WORD...]` takes turns between the floor, a bot with 1,000 matches and
-one with 100,000, each on a loopback Discord. It times from the interaction's dispatch to its whole answer. With
-words, it runs only the visits of tests/benchmarks/visits.py whose names hold one, in the order of the words.
+`python -m tests.benchmarks.commands [-v] [--regulars] [WORD...]` takes turns between the floor, a bot with
+1,000 matches and one with 100,000, each on a loopback Discord. It times from the interaction's dispatch to its
+whole answer.
+
+With words, it runs only the visits of tests/benchmarks/visits.py whose names hold one, in their order.
 Without, it ends by naming whatever no visit reached, and then exits with 1. `-v` shows each first answer.
+With `--regulars`, the large ladder has the small one's 50 players, with 4,000 games each.
 """
 
 import asyncio
@@ -26,7 +29,7 @@ from tests.loopback.discord import Loopback
 
 # Late in a season, when its board is at its longest.
 NOW = datetime(2026, 3, 25, 12, tzinfo=UTC).timestamp()
-SIZES = (1000, 50), (100_000, 5000)
+SIZES = (1000, 50), (100_000, 50 if "--regulars" in sys.argv else 5000)
 
 
 def free_port():
@@ -42,7 +45,7 @@ async def started(stack, size=None, *, pages=False):
     port = free_port() if pages else 0
     if size:
         filling = partial(fill, guild_id=discord.guilds[0], matches=size[0], players=size[1])
-        await processes.provide(folder, size[0], NOW, filling)
+        await processes.provide(folder, "-".join(map(str, size)), NOW, filling)
         bot = processes.topseed(discord, folder, NOW, f"[web]\nport = {port}")
     else:
         bot = processes.floor(discord, folder)
@@ -110,4 +113,4 @@ async def main(wanted):
 
 
 if __name__ == "__main__":
-    sys.exit(asyncio.run(main([each for each in sys.argv[1:] if each != "-v"])))
+    sys.exit(asyncio.run(main([each for each in sys.argv[1:] if not each.startswith("-")])))

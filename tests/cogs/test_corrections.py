@@ -187,3 +187,13 @@ async def test_the_audit_is_paged(server):
     reply = await server.run(server.mod, "audit")
     await server.press(server.mod, reply, "▶")
     assert "confirmed #1:" in words(reply)
+
+
+async def test_a_preview_leaves_out_games_that_a_clock_set_back_puts_in_the_future(server):
+    await server.set(system="elo")
+    await server.play(server.alice, server.bob)
+    await server.days_pass(2)
+    await server.play(server.carol, server.dave)
+    server.clock.now -= 86_400
+    shown = words(await server.run(server.mod, "match void", match=1, reason="Wrong"))
+    assert ("Alice leaves" in shown, "Carol" in shown) == (True, False)

@@ -105,3 +105,9 @@ async def test_a_new_name_shows_on_a_board_that_was_shown_before(server):
         (ladder,) = await ladders.of_guild(server.app, tx, server.guild.id)
         await roster.enrol(server.app, tx, ladder, Person("Alicia", server.alice.id))
     assert "Alicia" in words(await server.run(server.bob, "leaderboard"))
+
+
+async def test_the_chart_begins_on_the_day_of_the_first_game(server):
+    await server.play(server.alice, server.bob)
+    await server.run(server.bob, "leaderboard", live=True)
+    assert [line.ranks for line in server.studio.charts[-1].lines] == [(1,), (2,)]

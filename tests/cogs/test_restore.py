@@ -11,6 +11,7 @@ from bot.cli import safekeeping
 from bot.daily_backups import DailyBackups
 from db import erasure_list
 from db.backups import DAY
+from tests.cogs.test_importing import DATED, bring, undo
 from tests.cogs.test_me import forget, on_disk
 from tests.db.damage import query, spoil
 from tests.server import labels, words
@@ -163,3 +164,12 @@ async def test_a_backup_folder_that_cannot_be_written_stops_no_erasure(server):
     server.expected_errors = 1
     await forget(server, server.alice)
     assert "Alice" not in names(server)
+
+
+async def test_someone_whom_only_a_backup_still_has_is_erased_from_it(server):
+    await bring(server, DATED, players=f"ben={server.bob.mention}")
+    file = await back_up(server)
+    await undo(server)
+    await forget(server, server.bob)
+    await restore(server, file)
+    assert {"Ann", "Bob"} & names(server) == {"Ann"}

@@ -6,9 +6,10 @@ import multiprocessing
 import pytest
 
 from bot import workers
-from bot.services import aside
+from bot.services import aside, privacy
 from tests.cogs.test_exporting import download
 from tests.cogs.test_importing import DATED, bring, games, offer
+from tests.loopback.process import until
 from tests.server import words
 
 
@@ -25,6 +26,7 @@ async def readings(server):
     return [
         await download(server, "ladder export"),
         await download(server, "ladder archive"),
+        await download(server, "me export"),
         words(await offer(server, "date,winner,loser\n2025-12-24,Cy,Ann\n")),
         words(await server.run(server.mod, "match void", match=1, reason="Wrong")),
         words(await server.run(server.boss, "season", season="Oct–Dec")),
@@ -38,6 +40,7 @@ async def test_a_worker_gives_the_same_files_previews_and_reports(server, monkey
     here = await readings(server)
     assert not started
     monkeypatch.setattr(aside, "LONG_LOG", 0)
+    monkeypatch.setattr(privacy, "_FEW_ENTRIES", -1)
     assert await readings(server) == here
     assert len(started) == len(here)
 
@@ -74,16 +77,21 @@ async def test_a_worker_that_is_killed_changes_nothing_and_the_next_one_works(se
     assert len(await games(server)) == 5
 
 
-async def test_cancelling_the_work_ends_its_worker(server):
-    before = set(multiprocessing.active_children())
-    work = asyncio.create_task(aside.aside(server.app, True, _forever))
-    await asyncio.sleep(0)
+async def test_work_that_is_cancelled_tidies_up_and_its_worker_ends(server, tmp_path):
+    before, mark = set(multiprocessing.active_children()), tmp_path / "working"
+    work = asyncio.create_task(aside.aside(server.app, True, _forever, mark))
+    await until(mark.exists)
     (process,) = set(multiprocessing.active_children()) - before
     work.cancel()
     with pytest.raises(asyncio.CancelledError):
         await work
+    assert not mark.exists()
     assert await asyncio.to_thread(multiprocessing.connection.wait, [process.sentinel], 20)
 
 
-async def _forever(_):
-    await asyncio.Event().wait()
+async def _forever(_, mark):
+    try:
+        mark.touch()
+        await asyncio.Event().wait()
+    finally:
+        mark.unlink()

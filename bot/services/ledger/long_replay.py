@@ -25,7 +25,7 @@ _PLAIN = 2
 async def fill(app: App, draft: Draft, generation: int, progress: Progress | None) -> None:
     ladder, stamp = draft.ladder, secrets.randbits(63)
     replay, since, rated = Replay(ladder.rules), START, list[bytes]()
-    with Worker(app, is_needed=await is_long(app, ladder.id)) as worker:
+    async with Worker(app, is_needed=await is_long(app, ladder.id)) as worker:
         storing = worker.run(_store, generation, stamp, [])
         # Here, since the worker has yet to start.
         part, until = await _read(app, ladder, since)

@@ -1,6 +1,7 @@
 """Who would move if a change were made."""
 
 from collections.abc import Iterable
+from contextlib import nullcontext
 from heapq import nsmallest
 from typing import NamedTuple
 
@@ -63,7 +64,9 @@ async def preview(app: App, draft: Draft, about: Player = None) -> Preview:
     async with app.db.read() as tx:
         ladder = await load(app, tx, draft.ladder.id)
         is_heavy = await is_long_stretch(tx, ladder.generation, _since(ladder, draft), END)
-    return await aside(app, is_heavy, _preview, draft, about)
+    # One at a time for each ladder, so that none can take all of the workers.
+    async with app.rebuilding[ladder.id] if is_heavy else nullcontext():
+        return await aside(app, is_heavy, _preview, draft, about)
 
 
 def _since(ladder: Ladder, draft: Draft) -> Position:
@@ -86,7 +89,7 @@ async def _preview(app: App, draft: Draft, about: Player) -> Preview:
             ).rows
             for each in scopes
         ]
-        replay, careers = await _replayed(tx, ladder, draft)
+        replay, careers = await _replayed(tx, ladder, draft, tables.end_of(changed, today))
         changes = await tables.named(tx, olds[0].records, careers)
 
     def compare() -> Preview:
@@ -102,9 +105,11 @@ async def _preview(app: App, draft: Draft, about: Player) -> Preview:
     return await tables.worked_out(10 * len(changes), compare)
 
 
-async def _replayed(tx: Session, ladder: Ladder, draft: Draft) -> tuple[Replay, dict[Player, bytes | None]]:
-    """Play the draft to its end. Gives the last career of each who plays in that stretch, or did before."""
-    start = since = _since(ladder, draft)
+async def _replayed(
+    tx: Session, ladder: Ladder, draft: Draft, end: Position
+) -> tuple[Replay, dict[Player, bytes | None]]:
+    """Play the draft up to `end`. Gives the last career of each who plays in that stretch, or did before."""
+    start = since = min(_since(ladder, draft), end)
     replay = await replay_before(tx, draft.ladder, start, ())
     latest: dict[Player, bytes | None] = {}
 
@@ -115,8 +120,10 @@ async def _replayed(tx: Session, ladder: Ladder, draft: Draft) -> tuple[Replay, 
             replay.recall(player, career_of(draft.ladder, career))
 
     await meet({*await history.players_from(tx, ladder.generation, start)})
-    while since != END:
+    while since < end:
         entries, since = await draft.entries(tx, since)
+        # After the clock has gone back, the log has matches that are on no board yet.
+        entries = [entry for entry in entries if entry.match.at < end[0]]
         await meet({player for entry in entries for player in entry.match.players} - latest.keys())
         latest.update(row[2:] for row in (await derived(replay, entries))[1])
     return replay, latest

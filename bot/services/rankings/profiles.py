@@ -8,24 +8,20 @@ from bot.ladder.calendar import Scope, Span, moment
 from bot.ladder.career import Career, Form
 from bot.ladder.decay import Decay
 from bot.ladder.divisions import MASTER
-from bot.ladder.figures import Figures
 from bot.ladder.refusal import Refusal
 from bot.ladder.systems.base import Reading
 from bot.services import ladders, roster
 from bot.services.app import Actor, App
 from bot.services.ladders import Ladder
-from bot.services.ledger.replaying import career_of, careers_before
+from bot.services.ledger.replaying import careers_before
 from bot.services.rankings import boards, tables
+from bot.services.rankings.lines import rating_line
 from bot.services.roster import Who
 from bot.services.season import seasons
 from bot.services.season.seasons import Finish
-from db import history
-from db.connection import Session
 from db.matches import END
 from db.players import PlayerRow
 
-# More matches than a chart has pixels across.
-CHART_MATCHES = 1500
 # Further ahead than any grace and leave together.
 _HORIZON_DAYS = 800
 
@@ -82,7 +78,7 @@ async def profile(
         vantage, standing = ranking.vantage, ranking.rows.of(player.id)
         if career is None or standing is None:
             raise Refusal(f"{player.name} has no confirmed games on {ladder.name} yet.")
-        line = await rating_line(tx, ladder, vantage, player)
+        line = await rating_line(app, tx, ladder, vantage, player)
         finishes = await seasons.finishes(tx, ladder, player.id)
     ahead = outlook(vantage, player.id, career) if ladder.settings.main_scope in forms else None
     reading, until = vantage.read(standing.form), chart_time(ladder, now)
@@ -120,47 +116,3 @@ def chart_time(ladder: Ladder, at: int) -> float:
     # To the end of the hour, so that a chart stays the same, and cached, while nothing happens.
     local = moment(at, ladder.calendar.zone)
     return local.toordinal() + (local.hour + 1) / 24
-
-
-async def rating_line(tx: Session, ladder: Ladder, vantage: Vantage, player: PlayerRow) -> RatingLine:
-    scope, span, calendar = vantage.scope, vantage.span, ladder.calendar
-    rows = await history.of_player(
-        tx, ladder.generation, player.id, calendar.instant(span.first), CHART_MATCHES
-    )
-    rows.reverse()
-    careers = [career_of(ladder, row[3]) for row in rows]
-    system, figures = ladder.rules.system(), Figures(ladder.settings)
-    readings = [
-        system.read(career.form(scope).skill, row[0]) for career, row in zip(careers, rows, strict=True)
-    ]
-    times = [moment(row[0], calendar.zone) for row in rows]
-    days = [at.toordinal() + (at.hour * 3600 + at.minute * 60 + at.second) / 86_400 for at in times]
-
-    earlier = (await careers_before(tx, ladder, rows[0][:2], [player.id])).get(player.id)
-    opening = ladder.rules.opening(player.id, earlier, scope, careers[0].day)
-    is_cut = earlier is not None and earlier.day >= span.first
-    first_skill = earlier.form(scope).skill if earlier and is_cut else system.seeded(opening, rows[0][0])
-    readings[-1] = vantage.read(careers[-1].form(scope))
-    readings.insert(0, system.read(first_skill, rows[0][0]))
-
-    lost: list[tuple[float, float]] = []
-    if vantage.has_decay:
-        decay = vantage.replay.decay
-        last_closes = [career.day - 1 for career in careers[1:]] + [vantage.closed]
-        for day, career, last in zip(days, careers, last_closes, strict=True):
-            lost.append((day, decay.points(player.id, career, career.day - 1, span)))
-            lost += [
-                (close + 1, total)
-                for close, total in decay.ahead(player.id, career, Span(career.day, last), span)
-            ]
-    return RatingLine(
-        player.name,
-        (days[0], *days),
-        tuple(figures.value(reading.rating) for reading in readings),
-        tuple(
-            (figures.value(ends[0]), figures.value(ends[1])) for each in readings if (ends := each.interval)
-        ),
-        tuple((day, points / figures.unit) for day, points in lost)
-        if any(points for _, points in lost)
-        else (),
-    )

@@ -13,7 +13,8 @@ from bot.services.app import Actor, App
 from bot.services.ladders import Ladder
 from bot.services.ledger import log
 from bot.services.ledger.replaying import career_of, careers_before, replay_before
-from bot.services.rankings.profiles import chart_time, rating_line
+from bot.services.rankings.lines import rating_line
+from bot.services.rankings.profiles import chart_time
 from bot.services.rankings.stakes import Stakes, stakes
 from bot.services.roster import Who
 from db import history, matches, players
@@ -104,7 +105,7 @@ async def versus(app: App, actor: Actor, ladder_id: int, one: Who, other: Who) -
         scope: Scope = ladder.settings.main_scope if both_in_season else "lifetime"
         vantage = Vantage(await replay_before(tx, ladder, END), scope, today, now)
         lines = tuple(
-            [await rating_line(tx, ladder, vantage, player) for player in pair if player.id in careers]
+            [await rating_line(app, tx, ladder, vantage, player) for player in pair if player.id in careers]
         )
         worth = await stakes(tx, ladder, first, second, now)
     entries = [log.Entry(number, found[number]) for number in recent]

@@ -73,7 +73,8 @@ async def _closed_ranks(
     ranks: _Ranks | None = app.trails.get(key)
     if ranks is None:
         first_at = await history.first_at(tx, ladder.generation, ladder.calendar.instant(judge.span.first))
-        first = vantage.day if first_at is None else min(vantage.day, ladder.calendar.day(first_at))
+        if first_at is None or (first := ladder.calendar.day(first_at)) > vantage.day:
+            return {}
         ends = {
             day: end_of(ladder, day)[0] for day in range(max(vantage.day - most + 1, first), vantage.day + 1)
         }

@@ -59,10 +59,13 @@ async def examine(app: App, guild_id: int, data: bytes, request: Request, limit:
     return await importing.plan(app, target, results, request.members, request.event)
 
 
-async def summarise(app: App, plan: Plan | Restoration, *, rated: bool = True) -> Summary:
+async def summarise(
+    app: App, plan: Plan | Restoration, *, rated: bool = True, folder: str | None = None
+) -> Summary:
+    """`folder` is for temporary files."""
     if isinstance(plan, Plan):
         return await import_summary.summarise(app, plan, rated=rated)
-    return await restoring.summarise(app, plan, rated=rated)
+    return await restoring.summarise(app, plan, folder, rated=rated)
 
 
 async def carry_out(

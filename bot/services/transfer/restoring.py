@@ -81,11 +81,11 @@ def _settled_day(plan: Restoration) -> int | None:
     return max(days, default=None)
 
 
-async def summarise(app: App, plan: Restoration, *, rated: bool = True) -> Summary:
+async def summarise(app: App, plan: Restoration, within: str | None, *, rated: bool = True) -> Summary:
     tables, top = plan.archive.tables, []
     if rated:
         # A rehearsal on a database of its own finds all that the real thing would.
-        with TemporaryDirectory(prefix="topseed-") as folder:
+        with TemporaryDirectory(prefix="topseed-", dir=within) as folder:
             async with opened(Path(folder, "rehearsal.db"), app.now, is_alone=app.db.is_alone) as scratch:
                 ladder = await carry_out(scratch, plan)
                 top = top_of((await boards.live(scratch, ladder.id, "lifetime")).rows, plan.settings)

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from bot.files.archive_zip import is_zip
@@ -67,7 +68,9 @@ async def offer(app: App, actor: Actor, data: bytes, request: Request, upload_id
         require_size(len(data))
         try:
             is_heavy = await _is_heavy(app, actor, data)
-            outcome = await aside(app, is_heavy, _rehearse, actor, data, request, MAX_UNZIPPED)
+            # Ours to remove, as a worker that is killed would leave a copy of an archive behind.
+            with TemporaryDirectory(prefix="topseed-", ignore_cleanup_errors=True) as folder:
+                outcome = await aside(app, is_heavy, _rehearse, actor, data, request, MAX_UNZIPPED, folder)
             # Apply means the ladder that was shown, whichever the channel's is by then.
             request = request._replace(ladder=outcome.ladder)
         except AmbiguousDates as question:
@@ -119,8 +122,11 @@ async def _is_heavy(app: App, actor: Actor, data: bytes) -> bool:
     return any([await is_long(app, ladder.id) for ladder in known])
 
 
-async def _rehearse(app: App, actor: Actor, data: bytes, request: Request, limit: int) -> Summary:
-    return await intake.summarise(app, await intake.examine(app, actor.guild_id, data, request, limit))
+async def _rehearse(
+    app: App, actor: Actor, data: bytes, request: Request, limit: int, folder: str
+) -> Summary:
+    plan = await intake.examine(app, actor.guild_id, data, request, limit)
+    return await intake.summarise(app, plan, folder=folder)
 
 
 async def _carry_out(
