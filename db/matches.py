@@ -98,6 +98,23 @@ async def counted(
     return [*await _seated(tx, ladder_id, rows)]
 
 
+async def outline(
+    tx: Session, ladder_id: int, imports: Collection[int]
+) -> list[tuple[int, int | None, int | None, int]]:
+    """Each entry in order: its number, import and origin, and whether it is a game that was not cancelled."""
+    source, parameters = _stretch(ladder_id, imports, START, END, -1)
+    return await tx.rows(
+        f"SELECT number, import_id, origin, status != 'cancelled' AND points IS NULL FROM {source}",
+        parameters,
+    )
+
+
+async def numbers_of(tx: Session, players: list[int]) -> set[int]:
+    """The entries in which any of these players sat."""
+    sql = "SELECT number FROM seats WHERE player_id IN (SELECT value FROM json_each(?))"
+    return set(await tx.column(sql, (json.dumps(players),)))
+
+
 def _stretch(
     ladder_id: int, imports: Collection[int], since: Position, until: Position, limit: int, only: str = "true"
 ) -> tuple[str, Parameters]:

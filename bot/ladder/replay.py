@@ -71,9 +71,11 @@ class Replay:
         self.turn_to(at)
         self.decay.played_days = played_days
         self._last_played = played_days[-1] if played_days else 0
-        width = len(shared) // len(self.tables)
-        for index, table in enumerate(self.tables.values()):
-            table.system.shared = shared[index * width : (index + 1) * width]
+        stored = self.rules.settings.scopes
+        width = len(shared) // len(stored)
+        for scope, table in self.tables.items():
+            first = width * stored.index(scope)
+            table.system.shared = shared[first : first + width]
 
     def recall(self, player: Player, career: Career) -> None:
         """After `resume`, bring back a player who is about to play."""

@@ -3,6 +3,7 @@ import json
 import sqlite3
 import zipfile
 from contextlib import closing
+from random import Random
 
 import pytest
 
@@ -93,6 +94,37 @@ async def test_the_top_ten_shown_is_the_one_that_results(server):
     rows = (await server.standings("lifetime")).values()
     assert "\n".join(f"`{row.rank:2}` {row.points:.0f} {row.name}" for row in rows) in shown
     assert max(column(server, "SELECT played_at FROM matches")) == server.app.now()
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"carry_over": "0.5"},
+        {"seasons": "off"},
+        {"system": "glicko2"},
+        {"system": "elo", "repeat_limit": "1"},
+    ],
+)
+async def test_the_top_ten_shown_holds_wherever_in_the_history_a_file_falls(server, settings):
+    random, names = Random(7), ["Ann", "Ben", "Cy", "Di", "Ed"]
+    await server.set(divisions="off", **settings)
+
+    def games_on(day, count):
+        return "".join(
+            f"{day} {random.randrange(24):02}:{random.randrange(60):02},{','.join(random.sample(names, 2))}\n"
+            for _ in range(count)
+        )
+
+    days = ["2025-06-01", "2025-12-30", "2026-01-03", "2026-01-20"]
+    await bring(server, "Date,Winner,Loser\n" + "".join(games_on(day, 15) for day in days))
+    for day in ["2026-02-01", *days[::-1], "2025-01-01"]:
+        if day == "2026-01-03":
+            names.append("Flo")
+        preview = await offer(server, "Date,Winner,Loser\n" + games_on(day, 3))
+        shown = words(preview)
+        await server.press(server.boss, preview, "Apply")
+        rows = (await server.standings("lifetime")).values()
+        assert "\n".join(f"`{row.rank:2}` {row.points:.0f} {row.name}" for row in rows) in shown
 
 
 @pytest.mark.parametrize("content", [DATED, UNDATED])
@@ -211,6 +243,23 @@ async def test_a_game_reported_here_and_kept_in_the_sheet_counts_once(server):
     await server.days_pass()
     await bring(server, "Date,Winner,Loser,Score\n2026-01-05,Bob,Alice,3-0\n2026-02-02,Alice,Bob,3-1\n")
     assert await games(server) == {"Alice": 2, "Bob": 2}
+
+
+async def test_a_sheet_that_still_has_the_wrong_players_of_a_corrected_game_adds_nothing(server):
+    await server.play(server.alice, server.bob)
+    await server.correct("match edit", match=1, standings=f"{server.carol.mention}, {server.dave.mention}")
+    await server.days_pass()
+    assert "Apply" not in labels(await offer(server, "Date,Winner,Loser\n2026-02-02,Alice,Bob\n"))
+
+
+async def test_a_sheet_with_a_game_between_two_erased_players_adds_nothing(server):
+    await server.play(server.alice, server.bob)
+    for member in (server.alice, server.bob):
+        await server.press(member, await server.run(member, "me forget"), "Erase me here")
+    await server.days_pass()
+    sheet = "match,date,player,discord_id,place\n"
+    sheet += f"1,2026-02-02,Alice,{server.alice.id},1\n1,2026-02-02,Bob,{server.bob.id},2\n"
+    assert "already has 1 match" in words(await offer(server, sheet))
 
 
 async def test_a_longer_file_that_settles_the_date_order_doubles_nothing(server):

@@ -1,9 +1,10 @@
 """Running the rules over part of a ladder's log, from the figures stored just before it."""
 
 import asyncio
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 
+from bot.ladder.calendar import Scope
 from bot.ladder.career import Career, length, packer, unpack
 from bot.ladder.matches import Player
 from bot.ladder.replay import Replay
@@ -57,9 +58,11 @@ async def careers_before(
     return {player: career_of(ladder, career) for player, career in stored.items()}
 
 
-async def replay_after(tx: Session, ladder: Ladder, mark: Mark | None) -> Replay:
+async def replay_after(
+    tx: Session, ladder: Ladder, mark: Mark | None, scopes: tuple[Scope, ...] | None = None
+) -> Replay:
     """A replay that stands just after a mark, and knows no player yet."""
-    replay = Replay(ladder.rules)
+    replay = Replay(ladder.rules, scopes)
     if mark:
         days = []
         if ladder.settings.decay_skips_quiet_days:
@@ -70,19 +73,30 @@ async def replay_after(tx: Session, ladder: Ladder, mark: Mark | None) -> Replay
 
 
 async def replay_before(
-    tx: Session, ladder: Ladder, position: Position, players: Collection[Player] | None = None
+    tx: Session,
+    ladder: Ladder,
+    position: Position,
+    players: Collection[Player] | None = None,
+    scopes: tuple[Scope, ...] | None = None,
 ) -> Replay:
     """A replay that stands just before a position. Given players, it is ready to play their matches."""
     mark = await history.mark_before(tx, ladder.generation, position)
-    replay = await replay_after(tx, ladder, mark)
+    replay = await replay_after(tx, ladder, mark, scopes)
     if mark and players is not None:
-        for player, career in (await careers_before(tx, ladder, position, players)).items():
-            replay.recall(player, career)
-        if ladder.settings.repeat_limit:
-            async for found in log.stretches(tx, ladder, (ladder.calendar.instant(replay.day), 0), position):
-                for entry in found:
-                    replay.meet(entry.match)
+        await remind(tx, ladder, replay, position, await careers_before(tx, ladder, position, players))
     return replay
+
+
+async def remind(
+    tx: Session, ladder: Ladder, replay: Replay, position: Position, careers: Mapping[Player, Career]
+) -> None:
+    """Tell a replay that was resumed just before a position of these players, and of who has met that day."""
+    for player, career in careers.items():
+        replay.recall(player, career)
+    if ladder.settings.repeat_limit:
+        async for found in log.stretches(tx, ladder, (ladder.calendar.instant(replay.day), 0), position):
+            for entry in found:
+                replay.meet(entry.match)
 
 
 def derive(replay: Replay, entries: list[Entry]) -> tuple[list[NewMark], list[HistoryRow]]:

@@ -18,7 +18,7 @@ from bot.services.ladders import Ladder
 from bot.services.ledger import log
 from bot.services.transfer import import_people
 from bot.services.transfer.import_repeats import digest_of
-from db import archive, audit, imports
+from db import archive, audit, imports, matches
 from db.connection import Session
 from db.imports import ImportRow
 from db.matches import Stored
@@ -84,7 +84,9 @@ async def find(
     )
     if not theirs:
         return Overlap(left)
-    ours, unclaimed = await _ours(tx, ladder, here, claimed, {game.outcome for game in theirs})
+    in_file = {*names.values(), *former.values()}
+    suspects = await matches.numbers_of(tx, [player for player, name in here.items() if name in in_file])
+    ours, unclaimed = await _ours(tx, ladder, here, claimed, suspects, {game.outcome for game in theirs})
     earlier = await imports.of_ladder(tx, ladder.id)
 
     def compare() -> Overlap:
@@ -99,29 +101,41 @@ async def find(
 
 
 async def _ours(
-    tx: Session, ladder: Ladder, names: dict[int, str], claimed: Counter[int | None], outcomes: set[int]
+    tx: Session,
+    ladder: Ladder,
+    names: dict[int, str],
+    claimed: Counter[int | None],
+    suspects: set[int],
+    outcomes: set[int],
 ) -> tuple[list[_Game], Counter[int | None]]:
-    """Each version of the unclaimed matches with these outcomes, and how many each import has unclaimed."""
+    """Each version of the unclaimed matches with these outcomes, and how many each import has unclaimed.
+
+    Only `suspects` can have such an outcome, and matches that had other players before an edit.
+    """
     versions = defaultdict(list)
     for entry in await audit.page(tx, ladder.id, None, None, 0, -1):
         if entry.action == "edit":
             at, sides, abandoned, *_ = json.loads(entry.detail)["before"]
             versions[entry.number].append(Match(at, tuple(Side(*side) for side in sides), abandoned))
-    games, unclaimed = list[_Game](), Counter[int | None]()
+    games, unclaimed, wanted = list[_Game](), Counter[int | None](), list[int]()
+    for number, import_id, origin, is_game in await matches.outline(tx, ladder.id, ladder.imports):
+        if claimed.get(origin):
+            claimed[origin] -= 1
+        elif is_game:
+            unclaimed[import_id] += 1
+            if number in suspects or number in versions:
+                wanted.append(number)
 
     def gather(found: list[Stored]) -> None:
-        for row, seats in found:
-            if claimed[row.origin]:
-                claimed[row.origin] -= 1
-            elif row.status != "cancelled" and row.points is None:
-                unclaimed[row.import_id] += 1
-                for match in log.match_of(row, seats), *versions.get(row.number, ()):
-                    game = _game(row.number, match, lambda player: names.get(player, ""), ladder.calendar)
-                    if game.outcome in outcomes:
-                        games.append(game._replace(import_id=row.import_id))
+        for row, seats in sorted(found, key=lambda each: each[0].position):
+            for match in log.match_of(row, seats), *versions.get(row.number, ()):
+                game = _game(row.number, match, lambda player: names.get(player, ""), ladder.calendar)
+                if game.outcome in outcomes:
+                    games.append(game._replace(import_id=row.import_id))
 
-    async for found in log.chunks(tx, ladder):
-        await asyncio.to_thread(gather, found)
+    for first in range(0, len(wanted), log.CHUNK):
+        chunk = wanted[first : first + log.CHUNK]
+        await asyncio.to_thread(gather, await matches.by_numbers(tx, ladder.id, ladder.imports, chunk))
     return games, unclaimed
 
 

@@ -9,7 +9,7 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 from bot.ladder.board import Standings, Vantage, standings
-from bot.ladder.calendar import Calendar, written_day
+from bot.ladder.calendar import Calendar, Scope, written_day
 from bot.ladder.figures import Figures
 from bot.ladder.matches import Match, Player, Side
 from bot.ladder.plurals import count
@@ -18,6 +18,7 @@ from bot.ladder.settings import Settings
 from bot.services.app import App
 from bot.services.ledger import log
 from bot.services.ledger.log import Entry
+from bot.services.ledger.replaying import replay_before
 from bot.services.managing import events
 from bot.services.transfer import import_people
 from bot.services.transfer.import_undo import Undoing
@@ -26,6 +27,7 @@ from db import players
 from db.matches import END, START
 
 _TOP = 10
+_LIFETIME: tuple[Scope] = ("lifetime",)
 
 
 class Summary(NamedTuple):
@@ -141,10 +143,16 @@ async def _standings(app: App, plan: Plan) -> Standings:
     ladder, rules, who, now = plan.target.ladder, plan.target.rules, plan.identities, app.now()
     names: dict[Player, str] = {each: person.name for each, person in zip(who, plan.people, strict=True)}
     starts = {**rules.starts, **{who[index]: rating for index, rating in plan.starts.items()}}
-    replay, done, since = Replay(replace(rules, starts=starts), ("lifetime",)), 0, START
+    rules = replace(rules, starts=starts)
+    replay, done, since = Replay(rules, _LIFETIME), 0, START
     async with app.db.read_at_length() as tx:
         if ladder:
-            names |= {row.id: row.name for row in await players.of_ladder(tx, ladder.id)}
+            here = {row.id: row.name for row in await players.of_ladder(tx, ladder.id)}
+            names |= here.items()
+            # What comes before the file stands, unless someone starts from another rating.
+            if not plan.starts:
+                since = plan.new[0].at, 0
+                replay = await replay_before(tx, ladder, since, here, _LIFETIME)
         while since != END:
             found, since = await log.entries(tx, ladder, since) if ladder else ([], END)
             # At the same instant the file's matches come last, as they will have the highest numbers.
