@@ -1,6 +1,7 @@
 """Posting each ladder's board once a day."""
 
 import asyncio
+from copy import deepcopy
 from functools import partial
 from time import monotonic
 
@@ -35,6 +36,7 @@ async def post_due(client: Topseed, now: int) -> None:
 
 async def _screen(client: Topseed, post: Post) -> Screen:
     screen = await board_screen(client, post.board)
+    screen.embed = deepcopy(screen.embed)
     assert screen.embed
     if post.waiting:
         waiting = text.count(post.waiting, "result still waits", "results still wait")

@@ -1,6 +1,6 @@
 """/leaderboard: a board, a page at a time."""
 
-from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from math import ceil
 from typing import Any, Literal
 from weakref import ref
@@ -61,6 +61,7 @@ async def leaderboard_command(
 async def board_screen(
     client: Topseed, board: Board, section: Section | None = None, page: int = 0, marked: object = None
 ) -> Screen:
+    """Its embed is shared with whoever else gets this page."""
     # The same rows are the same object for as long as nothing in them changes.
     key = (
         board.ranking.key,
@@ -71,15 +72,18 @@ async def board_screen(
         page,
         marked,
     )
-    if not (made := client.board_pages.get(key)):
-        made = client.board_pages[key] = await _page(client, board, section, page, marked)
-    embed, buttons, chart = made
-    return await with_chart(client, Screen(discord.Embed.from_dict(embed), buttons=buttons), chart)
+    if not (screen := client.board_pages.get(key)):
+        bare, chart = await _page(client, board, section, page, marked)
+        screen = await with_chart(client, bare, chart)
+        # Not if its chart could not be drawn just now.
+        if screen.uploads or not chart:
+            client.board_pages[key] = screen
+    return replace(screen)
 
 
 async def _page(
     client: Topseed, board: Board, section: Section | None, page: int, marked: object
-) -> tuple[Mapping[str, Any], Sequence[discord.ui.Item[Any]], RankChart | None]:
+) -> tuple[Screen, RankChart | None]:
     rows, vantage, ladder = board.ranking.rows.positions(section), board.ranking.vantage, board.ladder
     pages = max(1, ceil(len(rows) / PAGE))
     page = min(page, pages - 1)
@@ -97,7 +101,7 @@ async def _page(
     chart = None
     if shown and not page:
         chart = (await trails.trail(client.app, board, shown)).chart(board)
-    return board_embed(board, shown, section, (page, pages), marked).to_dict(), buttons, chart
+    return Screen(board_embed(board, shown, section, (page, pages), marked), buttons=buttons), chart
 
 
 async def _turned(

@@ -8,7 +8,7 @@ from discord import app_commands
 from bot.ladder.refusal import Refusal
 from bot.ladder.settings import Mode
 from bot.ladder.typed_results import DuelResult
-from bot.services.reporting import cards, reports
+from bot.services.reporting import reports
 from bot.services.reporting.reports import Duel, Group, Report
 from cogs.card import first_screen, refresh
 from cogs.events import event_names
@@ -87,13 +87,13 @@ async def _report(
     client, actor = interaction.client, actor_of(interaction)
     uploads = [await _copy(proof)] if proof else []
     reported = await reports.report(client.app, actor, ladder, told)
-    card = await cards.card(client.app, actor, reported.ladder.id, reported.number)
+    card = reported.card
     if reported.rematch is None:
         return first_screen(interaction, card, uploads)
     if reported.is_retry and card.is_waiting:
         screen = first_screen(interaction, card, uploads)
         # The first card may have arrived after all, just as the bot was stopped.
-        again = rematch.button("I meant a rematch", PLAIN, reported.ladder.id, reported.rematch)
+        again = rematch.button("I meant a rematch", PLAIN, card.ladder.id, reported.rematch)
         screen.buttons = [*screen.buttons, again]
         return screen
     state = (
@@ -108,10 +108,10 @@ async def _report(
         if reported.agreed
         else "If that is right, press Confirm on its card"
     )
-    screen = note(f"This game was reported already, as match #{reported.number}{state}. {then}.")
-    screen.buttons = [rematch.button("No, this was a rematch", PRIMARY, reported.ladder.id, reported.rematch)]
+    screen = note(f"This game was reported already, as match #{card.row.number}{state}. {then}.")
+    screen.buttons = [rematch.button("No, this was a rematch", PRIMARY, card.ladder.id, reported.rematch)]
     screen.uploads = uploads
-    screen.then = lambda _: refresh(client, reported.ladder.id, reported.number)
+    screen.then = lambda _: refresh(client, card.ladder.id, card.row.number)
     return screen
 
 
@@ -120,7 +120,7 @@ async def rematch(interaction: Interaction, ladder_id: int, proposal_id: int) ->
     app, actor = interaction.client.app, actor_of(interaction)
     uploads = [await _copy(proof) for proof in interaction.message.attachments] if interaction.message else []
     reported = await reports.report_rematch(app, actor, ladder_id, proposal_id)
-    return first_screen(interaction, await cards.card(app, actor, ladder_id, reported.number), uploads)
+    return first_screen(interaction, reported.card, uploads)
 
 
 async def _copy(proof: discord.Attachment) -> Upload:

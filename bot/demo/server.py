@@ -127,7 +127,9 @@ class DemoServer:
         winner, loser = (cast(int, side.players[0]) for side in (won, lost))
         told = Report(Duel(self._people[loser], "win", f"{won.score}-{lost.score}"))
         reported = await reports.report(self.client.app, self._actor(self.members[winner]), None, told)
-        await decisions.confirm(self.client.app, self._actor(self.moderator), self.ladder.id, reported.number)
+        await decisions.confirm(
+            self.client.app, self._actor(self.moderator), self.ladder.id, reported.card.row.number
+        )
 
     async def _add(self, results: list[Result], progress: Progress | None = None) -> None:
         app = self.client.app

@@ -32,7 +32,7 @@ async def play(app, ladder):
     started = perf_counter()
     told = Report(Duel(Person("Player 1", 2), "win", None))
     reported = await reports.report(app, Actor(ladder.guild_id, 1, "Player 0"), None, told)
-    await decisions.confirm(app, moderator(ladder), ladder.id, reported.number)
+    await decisions.confirm(app, moderator(ladder), ladder.id, reported.card.row.number)
     await boards.board(app, None, ladder.id, None, "live")
     return perf_counter() - started
 

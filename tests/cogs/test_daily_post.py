@@ -44,6 +44,16 @@ async def test_the_board_is_posted_once_at_the_ladders_midnight(server):
     assert post.attachments
 
 
+async def test_what_only_the_post_says_stays_off_the_leaderboard(server):
+    await server.play(server.alice, server.bob)
+    await server.days_pass()
+    await server.play(server.alice, server.bob)
+    await server.report(server.carol, server.dave)
+    await server.days_pass()
+    assert "still waits" in words(server.posts()[1])
+    assert "still waits" not in words(await server.run(server.alice, "leaderboard"))
+
+
 async def test_a_chosen_time_and_channel(server):
     board = server.guild.create_text_channel("board")
     await server.set(post_time="6:30pm", board_channel=board.mention)

@@ -33,7 +33,7 @@ class Club:
         reported = await reports.report(self.app, me, "main", told)
         if reported.rematch:
             reported = await reports.report_rematch(self.app, me, self.id, reported.rematch)
-        return reported.number
+        return reported.card.row.number
 
     async def confirm(self, number):
         await decisions.confirm(self.app, MOD, self.id, number)

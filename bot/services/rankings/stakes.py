@@ -7,7 +7,8 @@ from bot.ladder.effects import Effect, effect
 from bot.ladder.matches import Match, Player, Side
 from bot.ladder.replay import Replay
 from bot.services.ladders import Ladder
-from bot.services.ledger.replaying import careers_before, replay_before
+from bot.services.ledger.replaying import careers_before, remind, replay_after, replay_before
+from db import history
 from db.connection import Session
 from db.matches import END
 
@@ -25,17 +26,25 @@ class Stakes(NamedTuple):
 async def ready(tx: Session, ladder: Ladder, players: Sequence[Player], now: int) -> tuple[Replay, int]:
     """A replay that is about to play these players' next match, and the time of that match."""
     replay = await replay_before(tx, ladder, END, players)
+    return replay, _turned(replay, players, now)
+
+
+def _turned(replay: Replay, players: Sequence[Player], now: int) -> int:
     # A match dated today counts as played at noon, which may be ahead.
     at = max(now, replay.resumed_at)
     replay.turn_to(at)
     replay.admit(players, at)
-    return replay, at
+    return at
 
 
 async def stakes(tx: Session, ladder: Ladder, first: Player, second: Player, now: int) -> Stakes:
     careers, results = await careers_before(tx, ladder, END, [first, second]), []
+    mark = await history.mark_before(tx, ladder.generation, END)
     for places in ((2, 1), (1, 2)):
-        replay, at = await ready(tx, ladder, [first, second], now)
+        replay = await replay_after(tx, ladder, mark)
+        if mark:
+            await remind(tx, ladder, replay, END, careers)
+        at = _turned(replay, [first, second], now)
         system = replay.tables["lifetime"].system
         match = system.typical(Match(at, (Side((first,), places[0]), Side((second,), places[1]))))
         (odds,) = system.odds(match)

@@ -45,8 +45,12 @@ class Card:
 
 async def card(app: App, actor: Actor | None, ladder_id: int, number: int) -> Card:
     async with app.db.read() as tx:
-        ladder = await ladders.load(app, tx, ladder_id, actor)
-        return await read(tx, ladder, *await log.get(tx, ladder, number, or_adjustment=True), app.now())
+        return await card_in(app, tx, actor, ladder_id, number)
+
+
+async def card_in(app: App, tx: Session, actor: Actor | None, ladder_id: int, number: int) -> Card:
+    ladder = await ladders.load(app, tx, ladder_id, actor)
+    return await read(tx, ladder, *await log.get(tx, ladder, number, or_adjustment=True), app.now())
 
 
 async def pending(app: App, actor: Actor, ladder_id: int, first: int, limit: int) -> tuple[list[Card], int]:

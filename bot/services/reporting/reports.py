@@ -17,7 +17,8 @@ from bot.services.ledger import log
 from bot.services.ledger.changes import Change, commit
 from bot.services.managing import events
 from bot.services.play import games
-from bot.services.reporting import decisions
+from bot.services.reporting import cards, decisions
+from bot.services.reporting.cards import Card
 from bot.services.reporting.suspicions import same_result
 from bot.services.typed_times import typed_time
 from db import ladders as ladder_rows
@@ -56,8 +57,7 @@ class Report(NamedTuple):
 
 
 class Reported(NamedTuple):
-    ladder: Ladder
-    number: int
+    card: Card
     # Set if this was taken for an earlier report of that match: the way to say that it was a rematch.
     rematch: int | None = None
     # Only a report that says exactly the same is taken as agreement.
@@ -81,10 +81,10 @@ async def report(app: App, actor: Actor, ladder_name: str | None, told: Report) 
         unseen = await _unseen(tx, ladder, actor, me.id, match, near, is_dated=is_dated) if me else None
         twin = unseen or (await _twin(tx, ladder, me.id, match, near, is_dated=is_dated) if me else None)
         if me is None or twin is None:
-            return Reported(ladder, await enter(app, tx, actor, ladder, match))
+            return Reported(await _card(app, tx, ladder, await enter(app, tx, actor, ladder, match)))
         rematch = await proposals.make(app, tx, ladder.id, actor, "rematch", {"match": match})
         if unseen:
-            return Reported(ladder, unseen.number, rematch, is_retry=True)
+            return Reported(await _card(app, tx, ladder, unseen.number), rematch, is_retry=True)
 
     async def agree(change: Change) -> bool:
         is_same = same_result(match, (await log.get(change.tx, change.ladder, twin.number))[1], exactly=True)
@@ -92,7 +92,8 @@ async def report(app: App, actor: Actor, ladder_name: str | None, told: Report) 
             await decisions.agree(change, app.now(), twin.number, me.id)
         return is_same
 
-    return Reported(ladder, twin.number, rematch, await commit(app, ladder.id, actor, agree))
+    agreed = await commit(app, ladder.id, actor, agree)
+    return Reported(await cards.card(app, actor, ladder.id, twin.number), rematch, agreed)
 
 
 async def report_rematch(app: App, actor: Actor, ladder_id: int, proposal_id: int) -> Reported:
@@ -101,7 +102,13 @@ async def report_rematch(app: App, actor: Actor, ladder_id: int, proposal_id: in
         row, proposed = await proposals.take(tx, ladder_id, proposal_id, "rematch")
         if row.author_id != actor.id:
             raise Refusal("That was someone else's report.")
-        return Reported(ladder, await enter(app, tx, actor, ladder, log.match_from_json(proposed["match"])))
+        number = await enter(app, tx, actor, ladder, log.match_from_json(proposed["match"]))
+        return Reported(await _card(app, tx, ladder, number))
+
+
+async def _card(app: App, tx: Session, ladder: Ladder, number: int) -> Card:
+    """Before the commit, after which a reader would have to fetch every page again."""
+    return await cards.card_in(app, tx, None, ladder.id, number)
 
 
 async def read_match(app: App, tx: Session, actor: Actor, ladder: Ladder, told: Report) -> Match:
