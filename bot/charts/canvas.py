@@ -138,7 +138,8 @@ class Canvas:
         # A palette makes the file a third of the size and quicker to compress.
         image = self.picture().quantize(palette=_palette(), dither=Image.Dither.NONE)
         buffer = io.BytesIO()
-        image.save(buffer, "PNG", compress_level=1)
+        # A third smaller than at 1, in about the same time. Higher levels gain little.
+        image.save(buffer, "PNG", compress_level=2)
         return buffer.getvalue()
 
     def _pen(self, colour: str, width: float, clip: Box | None) -> GraphicsContextBase:
