@@ -37,12 +37,25 @@ async def page(
     if number is not None:
         condition += " AND number = :number"
     if player_id is not None:
-        condition += (
-            " AND (:player IN (actor_id, subject_id) OR EXISTS"
-            " (SELECT 1 FROM seats WHERE player_id = :player AND seats.number = audit.number))"
+        # A moderator has made most entries, so only as many are taken as can be on the page.
+        most = skip + limit if number is None and limit >= 0 else -1
+        condition = (
+            f"+{condition} AND id IN (SELECT * FROM"
+            f" (SELECT id FROM audit WHERE actor_id = :player ORDER BY id DESC LIMIT {most:d})"
+            " UNION ALL SELECT id FROM audit WHERE subject_id = :player UNION ALL SELECT id FROM seats s"
+            " CROSS JOIN audit a ON (a.ladder_id, a.number) = (s.ladder_id, s.number) WHERE player_id = :player)"
         )
     parameters = {"ladder": ladder_id, "number": number, "player": player_id, "skip": skip, "limit": limit}
     return await _where(tx, f"{condition} ORDER BY id DESC LIMIT :limit OFFSET :skip", parameters)
+
+
+async def count_by(tx: Session, actor_id: int) -> int:
+    return int(await tx.value("SELECT count(*) FROM audit WHERE actor_id = ?", (actor_id,)))
+
+
+async def edits(tx: Session, ladder_id: int) -> list[AuditRow]:
+    """The newest first."""
+    return await _where(tx, "ladder_id = ? AND action = 'edit' ORDER BY id DESC", (ladder_id,))
 
 
 async def next_edit(tx: Session, ladder_id: int, number: int, after_id: int) -> AuditRow | None:
@@ -51,7 +64,7 @@ async def next_edit(tx: Session, ladder_id: int, number: int, after_id: int) -> 
 
 
 async def last_merge(tx: Session, ladder_id: int, source_id: int) -> AuditRow:
-    condition = "ladder_id = ? AND subject_id = ? AND action = 'merge' ORDER BY id DESC LIMIT 1"
+    condition = "+ladder_id = ? AND subject_id = ? AND action = 'merge' ORDER BY id DESC LIMIT 1"
     return (await _where(tx, condition, (ladder_id, source_id)))[0]
 
 

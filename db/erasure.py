@@ -41,7 +41,8 @@ async def rewrite_texts(
         ("responses", "json_array(number, player_id)", played),
         ("proposals", "id", "?2 IS NOT NULL"),
     ):
-        sql = f"SELECT {key}, reason, {concerns} FROM {table} t WHERE ladder_id = ?1 AND reason IS NOT NULL"
+        source = f"{table} t" if table == "proposals" else f"{table} t INDEXED BY {table}_with_reasons"
+        sql = f"SELECT {key}, reason, {concerns} FROM {source} WHERE ladder_id = ?1 AND reason IS NOT NULL"
         rows = await tx.rows(sql, (ladder_id, json.dumps(accounts)))
         await tx.run_many(
             f"UPDATE {table} SET reason = ? WHERE ladder_id = ? AND {key} = ?",

@@ -39,7 +39,8 @@ async def add_card(tx: Session, ladder_id: int, number: int, channel_id: int, me
 
 async def of_player(tx: Session, ladder_id: int, player_id: int) -> dict[int, str]:
     rows = await tx.rows(
-        "SELECT number, agrees, reason FROM responses WHERE ladder_id = ? AND player_id = ?",
+        "SELECT number, agrees, reason FROM seats CROSS JOIN responses USING (ladder_id, number, player_id)"
+        " WHERE +ladder_id = ? AND player_id = ?",
         (ladder_id, player_id),
     )
     return {number: "agreed" if agrees else f"disputed: {reason}" for number, agrees, reason in rows}

@@ -89,9 +89,11 @@ async def winners(tx: Session, ladder_id: int, of: FinalRow) -> list[tuple[int, 
 
 async def finishes(tx: Session, ladder_id: int, accounts: list[int]) -> list[tuple[str, int, int, int, int]]:
     """Scope, first and last day, the best rank of these accounts, and out of how many. The newest first."""
+    places = "final_places p WHERE (p.ladder_id, p.scope, p.last_day) = (f.ladder_id, f.scope, f.last_day)"
+    # A rank tells how many were ahead, so only those who came last need counting.
+    size = f"SELECT rank - 1 + count(*) FROM {places} AND rank = (SELECT max(rank) FROM {places})"
     return await tx.rows(
-        "SELECT scope, first_day, last_day, min(rank), (SELECT count(*) FROM final_places p"
-        " WHERE (p.ladder_id, p.scope, p.last_day) = (f.ladder_id, f.scope, f.last_day))"
+        f"SELECT scope, first_day, last_day, min(rank), ({size})"
         " FROM finals f CROSS JOIN final_places USING (ladder_id, scope, last_day)"
         f" WHERE f.ladder_id = ? AND player_id IN ({', '.join('?' * len(accounts))})"
         " GROUP BY scope, last_day ORDER BY last_day DESC, scope",

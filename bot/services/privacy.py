@@ -45,6 +45,7 @@ async def export(app: App, actor: Actor, limit: int) -> tuple[str, bytes]:
         entries = sum(
             [
                 await history.count_of_player(tx, ladder.generation, me.id)
+                + await audit_rows.count_by(tx, me.id)
                 for ladder in await ladders.of_guild(app, tx, actor.guild_id)
                 if (me := await players.by_discord_id(tx, ladder.id, actor.id))
             ]

@@ -1,12 +1,13 @@
 """Every command, button, form, autocomplete, web route and verb, on the real process. A few minutes, on Linux.
 
-`python -m tests.benchmarks.commands [-v] [--regulars] [WORD...]` takes turns between the floor, a bot with
-1,000 matches and one with 100,000, each on a loopback Discord. It times from the interaction's dispatch to its
+`python -m tests.benchmarks.commands [-v] [--regulars] [--imported] [WORD...]` takes turns between the floor, a bot
+with 1,000 matches and one with 100,000, each on a loopback Discord. It times from the interaction's dispatch to its
 whole answer.
 
 With words, it runs only the visits of tests/benchmarks/visits.py whose names hold one, in their order.
 Without, it ends by naming whatever no visit reached, and then exits with 1. `-v` shows each first answer.
-With `--regulars`, the large ladder has the small one's 50 players, with 4,000 games each.
+With `--regulars`, the large ladder has the small one's 50 players, with 4,000 games each. With `--imported`,
+all of a history came from one file, so that none of its past seasons was announced.
 """
 
 import asyncio
@@ -23,13 +24,14 @@ from tempfile import TemporaryDirectory
 import aiohttp
 
 from tests.benchmarks import offered, processes, visits
-from tests.benchmarks.ladders import fill
+from tests.benchmarks.ladders import fill, fill_as_if_played
 from tests.benchmarks.timed import PAUSE, Timed
 from tests.loopback.discord import Loopback
 
 # Late in a season, when its board is at its longest.
 NOW = datetime(2026, 3, 25, 12, tzinfo=UTC).timestamp()
 SIZES = (1000, 50), (100_000, 50 if "--regulars" in sys.argv else 5000)
+FILL = fill if "--imported" in sys.argv else fill_as_if_played
 
 
 def free_port():
@@ -44,8 +46,8 @@ async def started(stack, size=None, *, pages=False):
     )
     port = free_port() if pages else 0
     if size:
-        filling = partial(fill, guild_id=discord.guilds[0], matches=size[0], players=size[1])
-        await processes.provide(folder, "-".join(map(str, size)), NOW, filling)
+        filling = partial(FILL, guild_id=discord.guilds[0], matches=size[0], players=size[1])
+        await processes.provide(folder, "-".join(map(str, (FILL.__name__, *size))), NOW, filling)
         bot = processes.topseed(discord, folder, NOW, f"[web]\nport = {port}")
     else:
         bot = processes.floor(discord, folder)

@@ -103,6 +103,8 @@ async def rulings(server, _):
     await server.press(MOD, waiting, "Confirm", "one report", says="Confirmed 1 match")
     await server.press(MOD, waiting, "Confirm", "a page of reports", says="Confirmed 10 matches")
     await server.press(MOD, await server.slash(MOD, "audit"), "▶", "of the audit")
+    await server.slash(MOD, "audit", "of a player", player=User(44))
+    await server.slash(MOD, "audit", "of the moderator", player=User(MOD))
 
 
 async def fresh_charts(server, index):

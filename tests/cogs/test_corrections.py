@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from bot.ladder.systems.table import SYSTEMS
@@ -187,6 +189,29 @@ async def test_the_audit_is_paged(server):
     reply = await server.run(server.mod, "audit")
     await server.press(server.mod, reply, "▶")
     assert "confirmed #1:" in words(reply)
+
+
+async def test_a_players_audit_has_what_they_did_played_in_and_had_done_to_them(server):
+    await server.play(server.alice, server.bob, times=9)
+    await server.play(server.carol, server.dave)
+    await server.run(server.boss, "player suspend", player=server.dave, days=1, reason="Rude")
+
+    async def shown(**options):
+        reply = await server.run(server.mod, "audit", **options)
+        first = words(reply)
+        if "▶" not in labels(reply):
+            return first
+        await server.press(server.mod, reply, "▶")
+        return first + words(reply)
+
+    async def confirmed(**options):
+        return [int(number) for number in re.findall(r"confirmed #(\d+)", await shown(**options))]
+
+    assert await confirmed(player=server.mod) == [*range(10, 0, -1)]
+    assert await confirmed(player=server.alice) == [*range(9, 0, -1)]
+    assert await confirmed(player=server.mod, match=1) == [1]
+    assert await confirmed(player=server.dave) == [10]
+    assert ["suspended" in await shown(player=each) for each in (server.dave, server.carol)] == [True, False]
 
 
 async def test_a_preview_leaves_out_games_that_a_clock_set_back_puts_in_the_future(server):

@@ -62,6 +62,14 @@ async def test_export_gives_a_player_their_data_and_nobody_elses_id(server):
     assert str(server.bob.id).encode() not in raw
 
 
+async def test_export_has_what_a_player_said_to_a_report(server):
+    card = await server.report(server.alice, server.bob)
+    await server.bob.submit_modal(await server.press(server.bob, card, "Dispute"), {"reason": "I won"})
+    for member, said in ((server.bob, "disputed: I won"), (server.alice, None)):
+        raw = await (await server.run(member, "me export")).response.attachments[0].read()
+        assert [match["your_response"] for match in json.loads(raw)["ladders"][0]["matches"]] == [said]
+
+
 def on_disk(server):
     return b"".join(file.read_bytes() for file in server.path.parent.iterdir() if file.is_file()).lower()
 

@@ -120,6 +120,14 @@ async def test_undoing_an_import_leaves_its_players_in_an_announced_season(serve
     assert await announced(server) == before
 
 
+async def test_a_finish_is_out_of_all_who_played_though_they_tie_for_last(server):
+    await server.set(system="elo")
+    await server.play(server.alice, server.bob)
+    await server.play(server.carol, server.dave)
+    await at(server, "2026-04-01T00:00Z")
+    assert "Season Jan–Mar 2026 · 3rd of 4" in words(await server.run(server.dave, "rank"))
+
+
 @pytest.mark.usefixtures("played")
 async def test_after_downtime_all_are_frozen_and_the_newest_announced(server):
     server.clock.set("2026-11-01T10:00Z")

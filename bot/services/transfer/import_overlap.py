@@ -113,10 +113,9 @@ async def _ours(
     Only `suspects` can have such an outcome, and matches that had other players before an edit.
     """
     versions = defaultdict(list)
-    for entry in await audit.page(tx, ladder.id, None, None, 0, -1):
-        if entry.action == "edit":
-            at, sides, abandoned, *_ = json.loads(entry.detail)["before"]
-            versions[entry.number].append(Match(at, tuple(Side(*side) for side in sides), abandoned))
+    for entry in await audit.edits(tx, ladder.id):
+        at, sides, abandoned, *_ = json.loads(entry.detail)["before"]
+        versions[entry.number].append(Match(at, tuple(Side(*side) for side in sides), abandoned))
     games, unclaimed, wanted = list[_Game](), Counter[int | None](), list[int]()
     for number, import_id, origin, is_game in await matches.outline(tx, ladder.id, ladder.imports):
         if claimed.get(origin):
