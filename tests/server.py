@@ -6,7 +6,7 @@ from functools import partial
 
 import discord
 import simcord
-from apscheduler.events import EVENT_JOB_ERROR, EVENT_JOB_EXECUTED
+from apscheduler.events import EVENT_JOB_ERROR, EVENT_JOB_EXECUTED, EVENT_JOB_SUBMITTED
 
 from bot.client import Topseed
 from bot.services import ladders
@@ -122,14 +122,16 @@ class Server:
     async def _schedule(self, trigger):
         scheduler, done = self.client.scheduler, asyncio.Event()
 
-        def listener(_):
-            done.set()
+        def listener(event):
+            if event.code == EVENT_JOB_SUBMITTED:
+                # No tick comes unasked. One that began during this one could end first, and pass for it.
+                scheduler.pause_job("tick")
+            else:
+                done.set()
 
-        scheduler.add_listener(listener, EVENT_JOB_EXECUTED | EVENT_JOB_ERROR)
+        scheduler.add_listener(listener, EVENT_JOB_SUBMITTED | EVENT_JOB_EXECUTED | EVENT_JOB_ERROR)
         trigger()
         await done.wait()
-        # No tick comes unasked, at a moment that would differ from run to run.
-        scheduler.pause_job("tick")
         scheduler.remove_listener(listener)
 
     async def days_pass(self, days=1):
