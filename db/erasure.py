@@ -36,13 +36,17 @@ async def rewrite_texts(
     """Pass each free text on a ladder through a function, with whether its entry concerns these accounts."""
     theirs = "IN (SELECT value FROM json_each(?2))"
     played = f"EXISTS (SELECT 1 FROM seats s WHERE s.player_id {theirs} AND s.number = t.number)"
-    for table, key, concerns in (
-        ("audit", "id", f"actor_id {theirs} OR subject_id {theirs} OR {played}"),
-        ("responses", "json_array(number, player_id)", played),
-        ("proposals", "id", "?2 IS NOT NULL"),
+    for table, index, key, concerns in (
+        (
+            "audit",
+            "INDEXED BY audit_with_reasons",
+            "id",
+            f"actor_id {theirs} OR subject_id {theirs} OR {played}",
+        ),
+        ("responses", "INDEXED BY responses_with_reasons", "json_array(number, player_id)", played),
+        ("proposals", "", "id", "?2 IS NOT NULL"),
     ):
-        source = f"{table} t" if table == "proposals" else f"{table} t INDEXED BY {table}_with_reasons"
-        sql = f"SELECT {key}, reason, {concerns} FROM {source} WHERE ladder_id = ?1 AND reason IS NOT NULL"
+        sql = f"SELECT {key}, reason, {concerns} FROM {table} t {index} WHERE ladder_id = ?1 AND reason IS NOT NULL"
         rows = await tx.rows(sql, (ladder_id, json.dumps(accounts)))
         await tx.run_many(
             f"UPDATE {table} SET reason = ? WHERE ladder_id = ? AND {key} = ?",

@@ -109,7 +109,7 @@ async def outline(
     )
 
 
-async def numbers_of(tx: Session, players: list[int]) -> set[int]:
+async def numbers_of(tx: Session, *players: int) -> set[int]:
     """The entries in which any of these players sat."""
     sql = "SELECT number FROM seats WHERE player_id IN (SELECT value FROM json_each(?))"
     return set(await tx.column(sql, (json.dumps(players),)))

@@ -5,10 +5,6 @@ import json
 from db.connection import Session
 
 
-async def numbers_of(tx: Session, player_id: int) -> set[int]:
-    return set(await tx.column("SELECT number FROM seats WHERE player_id = ?", (player_id,)))
-
-
 async def move_games(tx: Session, ladder_id: int, numbers: list[int], source: int, target: int) -> None:
     chosen = "ladder_id = ?3 AND number IN (SELECT value FROM json_each(?4))"
     parameters = source, target, ladder_id, json.dumps(numbers)

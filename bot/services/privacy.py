@@ -67,7 +67,7 @@ async def _file(app: App, actor: Actor, limit: int) -> tuple[str, bytes]:
 
 
 async def _export(tx: Session, ladder: Ladder, me: PlayerRow) -> dict[str, Any]:
-    stored = await matches.by_numbers(tx, ladder.id, ladder.imports, await merges.numbers_of(tx, me.id))
+    stored = await matches.by_numbers(tx, ladder.id, ladder.imports, await matches.numbers_of(tx, me.id))
     people = await players.by_ids(tx, {seat[1] for _, seats in stored for seat in seats})
     careers = {
         row[1]: career_of(ladder, row[3])

@@ -222,14 +222,14 @@ class Merge:
 
     async def clashes(self, tx: Session, ladder: Ladder) -> list[MatchRow]:
         """The matches in which both played, and which count or may yet."""
-        shared = await merges.numbers_of(tx, self.source) & await merges.numbers_of(tx, self.target)
+        shared = await matches.numbers_of(tx, self.source) & await matches.numbers_of(tx, self.target)
         found = await matches.by_numbers(tx, ladder.id, ladder.imports, shared)
         return [row for row, _ in found if row.status in ("confirmed", "pending", "disputed")]
 
     async def _join(self, change: Change, signed: Signed) -> dict[str, Any]:
         tx, ladder = change.tx, change.ladder
         await roster.require_unmerged(change.tx, self.concerns())
-        theirs, ours = await merges.numbers_of(tx, self.source), await merges.numbers_of(tx, self.target)
+        theirs, ours = await matches.numbers_of(tx, self.source), await matches.numbers_of(tx, self.target)
         voided = []
         for row in await self.clashes(tx, ladder):
             await matches.set_status(tx, ladder.id, row.number, "voided", signed.moderator)

@@ -81,10 +81,14 @@ async def report(app: App, actor: Actor, ladder_name: str | None, told: Report) 
         unseen = await _unseen(tx, ladder, actor, me.id, match, near, is_dated=is_dated) if me else None
         twin = unseen or (await _twin(tx, ladder, me.id, match, near, is_dated=is_dated) if me else None)
         if me is None or twin is None:
-            return Reported(await _card(app, tx, ladder, await enter(app, tx, actor, ladder, match)))
+            number = await enter(app, tx, actor, ladder, match)
+            # Before the commit, after which a reader would have to fetch every page again.
+            return Reported(await cards.card_in(app, tx, actor, ladder.id, number))
         rematch = await proposals.make(app, tx, ladder.id, actor, "rematch", {"match": match})
         if unseen:
-            return Reported(await _card(app, tx, ladder, unseen.number), rematch, is_retry=True)
+            return Reported(
+                await cards.card_in(app, tx, actor, ladder.id, unseen.number), rematch, is_retry=True
+            )
 
     async def agree(change: Change) -> bool:
         is_same = same_result(match, (await log.get(change.tx, change.ladder, twin.number))[1], exactly=True)
@@ -103,12 +107,7 @@ async def report_rematch(app: App, actor: Actor, ladder_id: int, proposal_id: in
         if row.author_id != actor.id:
             raise Refusal("That was someone else's report.")
         number = await enter(app, tx, actor, ladder, log.match_from_json(proposed["match"]))
-        return Reported(await _card(app, tx, ladder, number))
-
-
-async def _card(app: App, tx: Session, ladder: Ladder, number: int) -> Card:
-    """Before the commit, after which a reader would have to fetch every page again."""
-    return await cards.card_in(app, tx, None, ladder.id, number)
+        return Reported(await cards.card_in(app, tx, actor, ladder.id, number))
 
 
 async def read_match(app: App, tx: Session, actor: Actor, ladder: Ladder, told: Report) -> Match:

@@ -4,7 +4,6 @@ Those that are certainly the same are left out. A file that only resembles an ea
 """
 
 import asyncio
-import json
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from datetime import date
@@ -12,8 +11,9 @@ from typing import Any, NamedTuple
 
 from bot.files.results import Person, Results
 from bot.ladder.calendar import NOON, Calendar
-from bot.ladder.matches import Match, Player, Side
+from bot.ladder.matches import Match, Player
 from bot.ladder.refusal import Refusal
+from bot.services.audit import details
 from bot.services.ladders import Ladder
 from bot.services.ledger import log
 from bot.services.transfer import import_people
@@ -85,7 +85,7 @@ async def find(
     if not theirs:
         return Overlap(left)
     in_file = {*names.values(), *former.values()}
-    suspects = await matches.numbers_of(tx, [player for player, name in here.items() if name in in_file])
+    suspects = await matches.numbers_of(tx, *(player for player, name in here.items() if name in in_file))
     ours, unclaimed = await _ours(tx, ladder, here, claimed, suspects, {game.outcome for game in theirs})
     earlier = await imports.of_ladder(tx, ladder.id)
 
@@ -114,8 +114,7 @@ async def _ours(
     """
     versions = defaultdict(list)
     for entry in await audit.edits(tx, ladder.id):
-        at, sides, abandoned, *_ = json.loads(entry.detail)["before"]
-        versions[entry.number].append(Match(at, tuple(Side(*side) for side in sides), abandoned))
+        versions[entry.number].append(details(entry)["before"])
     games, unclaimed, wanted = list[_Game](), Counter[int | None](), list[int]()
     for number, import_id, origin, is_game in await matches.outline(tx, ladder.id, ladder.imports):
         if claimed.get(origin):
