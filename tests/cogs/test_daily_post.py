@@ -50,7 +50,9 @@ async def test_what_only_the_post_says_stays_off_the_leaderboard(server):
     await server.play(server.alice, server.bob)
     await server.report(server.carol, server.dave)
     await server.days_pass()
-    assert "still waits" in words(server.posts()[1])
+    # The same tick posts a reminder of that report, before the board or after it.
+    (_, board) = [post for post in server.posts() if "Leaderboard" in words(post)]
+    assert "still waits" in words(board)
     assert "still waits" not in words(await server.run(server.alice, "leaderboard"))
 
 
