@@ -3,11 +3,11 @@
 import pytest
 
 from bot.ladder import matchmaking
+from tests.cogs.queueing import checks, join, matched, now_showing, pinged, status
 from tests.cogs.test_exporting import download
 from tests.cogs.test_game import decay, duel, fill
 from tests.cogs.test_importing import bring, offer
 from tests.cogs.test_puzzle import begin, say
-from tests.cogs.test_queue import checks, join, matched, now_showing, pinged, status
 from tests.server import labels, words
 
 

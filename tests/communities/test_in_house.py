@@ -3,7 +3,7 @@
 from collections import Counter
 from random import Random
 
-from tests.cogs.test_queue import checks, now_showing
+from tests.cogs.queueing import checks, now_showing
 from tests.cogs.test_roles import held
 from tests.server import labels, words
 
